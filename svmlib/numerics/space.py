@@ -2,10 +2,13 @@
 
 A `LinearSpace` has the points' coordinates, and so a w. It centres them, which changes only b, and
 saves the digits that a large offset would cost. A `KernelSpace` has only their inner products.
-Either one evaluates an α, and says how far rounding may have moved the result.
+Either one evaluates an α, and says how far rounding may have moved the result. No other file tests
+for these classes: whatever differs between them is an attribute or a method here.
 """
 
 import math
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,8 +18,8 @@ from scipy.linalg import lapack, qr
 from svmlib.inputs import Array
 from svmlib.kernels import RBF, Kernel, Linear, Polynomial, is_proved
 from svmlib.numerics import monomials
-from svmlib.numerics.gram import Gram, against
-from svmlib.numerics.linalg import EPS, CarefulMatrix, blocks
+from svmlib.numerics.gram import CACHE_ENTRIES, Gram, against
+from svmlib.numerics.linalg import EPS, SETTLED, CarefulMatrix, blocks
 from svmlib.numerics.own_kernel import CheckedMatrix
 from svmlib.numerics.pivoting import exactly, whole
 from svmlib.numerics.rbf import FAR
@@ -24,6 +27,10 @@ from svmlib.problem import Problem, decision_values, weights
 
 CARRIED = 1e-4  # how closely α and b alone must give the g of a fit whose w is hidden
 LOW_RANK_FROM = 1000  # points; with fewer, all of K is quick to factorise
+WIDE = 200  # features; with fewer, the coordinates are quick enough however few the points
+CENTRE_SAMPLE = 200  # points; any middle value will do for a centre, so few need sorting
+CARELESS = 1e-9  # the most rounding in f that is accepted to save time, however loose tol is
+REPAIRABLE = 1e-5  # an error in f, from what a low rank leaves out, that the finish puts right
 RANK_SAMPLE = 400  # K has low rank if under half of this many rows are independent
 
 
@@ -47,6 +54,8 @@ class Space:
     width: int  # at most how many dimensions the points span
     spread: Array  # the largest size of each coordinate
     centre: Any = None
+    by_coordinates = False  # whether the problem is to be solved from coordinates, or from K
+    threads_from = 2000  # the width at which its matrices begin to gain from several threads
     checked: CheckedMatrix | None = None
     low_rank = False
     shows_w = False  # whether w lies among the columns of X, where the caller can see it
@@ -54,7 +63,19 @@ class Space:
     def __init__(self, problem: Problem, lengths: Array, width: int) -> None:
         self.problem, self.t, self.lengths, self.width = problem, problem.t, lengths, width
         # The natural unit of α: a change of this size moves no g(xᵢ) by more than 1.
-        self.unit = 1 / np.maximum(lengths.max() ** 2, 1e-280)
+        self.unit = 1 / lengths.max() ** 2
+
+    def shortcuts(self) -> Iterator["Space"]:
+        """The same points in a form that is quicker to solve, if there is one."""
+        yield from ()
+
+    def last_resorts(self) -> Iterator["Space"]:
+        """The same points in a form that loses less to rounding, if there is one."""
+        yield from ()
+
+    def tidy_w(self, alpha: Array, w: Array | None) -> Array | None:
+        """The w to certify with α, if the space has one, with its mere rounding set to 0."""
+        return None
 
     def evaluate(self, alpha: Array, w: Array | None = None) -> Candidate:
         raise NotImplementedError
@@ -67,7 +88,7 @@ class Space:
         """A matrix Z with K = ZZᵀ up to rounding, if it has coordinates or `most` columns do."""
         raise NotImplementedError
 
-    def noise(self, alpha: Array, w: Array | None = None) -> Array:
+    def noise(self, alpha: Array) -> Array:
         """What the rounding of its terms does to each fᵢ. Errors add like a random walk."""
         return 2 * EPS * self.lengths * np.linalg.norm(alpha * self.lengths)
 
@@ -88,22 +109,33 @@ class Space:
 class LinearSpace(Space):
     """The linear kernel: Z holds the centred points."""
 
-    shows_w = True
+    shows_w = by_coordinates = True
+    threads_from = 500
 
     def __init__(self, problem: Problem, X: Array) -> None:
         # A middle value of each column. As one of the data, it subtracts without rounding from
         # integers, and from values that share a large offset.
-        sample = X[:: 1 + len(X) // 200]
+        sample = X[:: 1 + len(X) // CENTRE_SAMPLE]
         self.centre = np.sort(sample, axis=0)[len(sample) // 2].copy()
         self.Z = Z = np.subtract(X, self.centre, order="F" if len(X) > X.shape[1] else "C")
         self.spread, self.gram = np.maximum(Z.max(axis=0), -Z.min(axis=0)), Gram(Linear(), Z)
         super().__init__(problem, np.sqrt(np.einsum("ij,ij->i", Z, Z)), min(Z.shape))
 
+    def shortcuts(self) -> Iterator[Space]:
+        n, d = self.Z.shape
+        if d > max(n, WIDE) and n**2 <= CACHE_ENTRIES:
+            yield WideSpace(self)
+
+    def tidy_w(self, alpha: Array, w: Array | None) -> Array:
+        w = weights(alpha, self.t, self.Z) if w is None else w
+        lost = np.minimum(8 * EPS * alpha.sum() * self.spread, SETTLED / 10 / self.spread)
+        return np.where(abs(w) < lost, 0, w)
+
     def weights(self, alpha: Array) -> Array:
         return weights(alpha, self.t, CarefulMatrix(self.Z.__getitem__, self.spread))
 
     def evaluate(self, alpha: Array, w: Array | None = None) -> Candidate:
-        v, noise = self.weights(alpha), self.noise(alpha, w)
+        v, noise = self.weights(alpha), self.noise(alpha) if w is None else self.noise_of_w(w)
         w, w_of_alpha = (v, None) if w is None else (w, v)
         return Candidate(alpha, self.Z @ w, noise, w @ w, v @ v, w, w_of_alpha)
 
@@ -112,8 +144,9 @@ class LinearSpace(Space):
             return self.Z
         return qr(self.Z.T, mode="raw")[1].T  # n points span at most n dimensions
 
-    def noise(self, alpha: Array, w: Array | None = None) -> Array:
-        return super().noise(alpha) if w is None else 2 * EPS * _sizes(self.Z, w)
+    def noise_of_w(self, w: Array) -> Array:
+        """What rounding does to each fᵢ = wᵀzᵢ."""
+        return 2 * EPS * _sizes(self.Z, w)
 
     def norm(self, fit: Any) -> float:
         return math.hypot(*fit.w)
@@ -126,6 +159,8 @@ class LinearSpace(Space):
 class WideSpace(LinearSpace):
     """A linear space of more features than points, to be solved from K alone. That is far quicker
     than from the coordinates, though it loses more to rounding in raw units."""
+
+    by_coordinates = False
 
     def __init__(self, space: LinearSpace) -> None:
         vars(self).update(vars(space))
@@ -145,9 +180,9 @@ class WrittenOutSpace(LinearSpace):
         self.kernel, self.Phi = kernel, monomials.features(kernel, problem.X)
         super().__init__(problem, self.Phi)
 
-    def noise(self, alpha: Array, w: Array | None = None) -> Array:
+    def noise_of_w(self, w: Array) -> Array:
         # Given points are exact, but features that were computed are rounded before centring.
-        return super().noise(alpha) if w is None else 4 * EPS * _sizes(self.Phi, w)
+        return 4 * EPS * _sizes(self.Phi, w)
 
     def carries(self, fit: Candidate) -> bool:
         # The caller sees α and b, but not w. So find Σ uᵢφ(xᵢ) exactly, in whole numbers.
@@ -171,9 +206,15 @@ class KernelSpace(Space):
         self.gram = Gram(kernel, X, self.checked.K if self.checked else None)
         diagonal = np.ones(len(X)) if type(kernel) is RBF else self.gram.diagonal()
         super().__init__(problem, np.sqrt(abs(diagonal)), len(X))
-        self.affordable = min(tol, 1e-8) / 10  # the error in f that is not worth any care
-        # An error in K that barely moves f, and that the finish can therefore put right.
-        self.negligible = max(1e-13 / self.unit, 1e-5 / max(problem.C.max(), self.unit))
+        self.affordable = min(tol / 10, CARELESS)  # an error in f
+        # An error in K that barely moves f, or that is only rounding.
+        self.negligible = max(REPAIRABLE / max(problem.C.max(), self.unit), SETTLED / self.unit)
+
+    def last_resorts(self) -> Iterator[Space]:
+        k = self.problem.kernel
+        if isinstance(k, Polynomial) and is_proved(k) and monomials.are_few(k, self.problem.X):
+            with suppress(OverflowError):  # of a factor in φ
+                yield WrittenOutSpace(self.problem, k)
 
     def values(self, alpha: Array) -> tuple[Array, Array]:
         # The quick way may lose 2 × FAR roundings in an entry, and more along a sum whose first

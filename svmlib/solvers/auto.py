@@ -1,15 +1,13 @@
 """Which solvers to try, in what order, and how to run one."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 
 import numpy as np
 
 from svmlib.errors import InvalidInputError
 from svmlib.inputs import Array
-from svmlib.kernels import Polynomial, is_proved
-from svmlib.numerics import monomials
-from svmlib.numerics.space import LOW_RANK_FROM, LinearSpace, Space, WideSpace, WrittenOutSpace
+from svmlib.numerics.space import LOW_RANK_FROM, Space
 from svmlib.numerics.threads import one_thread
 from svmlib.problem import Problem
 from svmlib.solvers import newton, slsqp, smo
@@ -18,8 +16,6 @@ from svmlib.solvers.progress import Watch
 
 SOLVERS = {"slsqp": slsqp, "newton": newton, "smo": smo}
 SMALL = 60  # up to this many points, "auto" starts with SLSQP
-WIDE = 200  # features; with fewer, the coordinates are quick enough however few the points
-THREADS_FROM_FEATURES, THREADS_FROM_POINTS = 500, 2000  # smaller matrices gain nothing from them
 
 
 def attempts(problem: Problem, space: Space, solver: str) -> Iterator[tuple[str, Space]]:
@@ -33,36 +29,30 @@ def attempts(problem: Problem, space: Space, solver: str) -> Iterator[tuple[str,
         limits = ", and ".join(f"{name} {reason}" for name, reason in refusals.items())
         way_out = "a sample, or the linear kernel" if solver == "auto" else 'solver="auto"'
         raise InvalidInputError(f"X has {problem.n:,} rows, but {limits}. Use {way_out}.")
-    return _in_turn(problem, space, [name for name in names if not refusals[name]])
+    return _in_turn(space, [name for name in names if not refusals[name]])
 
 
 def _choose(problem: Problem, space: Space) -> list[str]:
     if problem.n <= SMALL:
         return ["slsqp", "newton"]
-    if problem.n < LOW_RANK_FROM or isinstance(space, LinearSpace) and space.width <= newton.LIMIT:
+    if problem.n < LOW_RANK_FROM or (space.by_coordinates and space.width <= newton.LIMIT):
         return ["newton"]
     return ["newton", "smo"] if space.low_rank else ["smo", "newton"]
 
 
-def _in_turn(problem: Problem, space: Space, names: list[str]) -> Iterator[tuple[str, Space]]:
+def _in_turn(space: Space, names: list[str]) -> Iterator[tuple[str, Space]]:
     if not np.isfinite(space.lengths).all():
         return
-    n, d = problem.X.shape
-    if isinstance(space, LinearSpace) and d > max(n, WIDE) and n <= newton.LIMIT:
-        yield names[0], WideSpace(space)
+    yield from ((names[0], other) for other in space.shortcuts())
     yield from ((name, space) for name in names)
-    # As a last resort, Newton on a polynomial kernel's own features.
-    k = problem.kernel
-    if isinstance(k, Polynomial) and is_proved(k) and monomials.are_few(k, problem.X):
-        with suppress(OverflowError):  # of a factor in φ
-            yield from [("newton", WrittenOutSpace(problem, k))] if "newton" in names else []
+    if "newton" in names:
+        yield from (("newton", other) for other in space.last_resorts())
 
 
 @contextmanager
 def running(name: str, space: Space, progress: bool) -> Iterator[Watch]:
     """Show the solver's progress, and give it only as many threads as it can use."""
-    enough = THREADS_FROM_FEATURES if isinstance(space, LinearSpace) else THREADS_FROM_POINTS
-    light = space.width < enough or (name == "newton" and space.low_rank)
+    light = space.width < space.threads_from or (name == "newton" and space.low_rank)
     with closing(Watch(name, progress)) as watch, one_thread(light):
         yield watch
 

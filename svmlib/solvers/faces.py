@@ -54,7 +54,7 @@ def finished(problem: Problem, space: LinearSpace, u: Array, watch: Watch) -> tu
             free = free[~blocked]
 
         w = space.weights(abs(u)) if w is None else w
-        wrong = _to_free(problem, u, free, space.Z @ w, 4 * space.noise(abs(u), w) + SETTLED)
+        wrong = _to_free(problem, u, free, space.Z @ w, 4 * space.noise_of_w(w) + SETTLED)
         # Only rounding can lead back to an earlier state.
         state = hash((free.tobytes(), wrong.tobytes(), np.sign(u).tobytes()))
         # A long step leaves rounding of its own, which one more pass removes.

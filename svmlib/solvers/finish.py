@@ -11,8 +11,8 @@ from dataclasses import replace
 import numpy as np
 
 from svmlib.inputs import Array
-from svmlib.numerics.linalg import EPS, SETTLED, Breakdown
-from svmlib.numerics.space import LinearSpace, Space, WideSpace
+from svmlib.numerics.linalg import EPS, Breakdown
+from svmlib.numerics.space import Space
 from svmlib.problem import Problem
 from svmlib.solvers import faces, proximal
 from svmlib.solvers.progress import Watch
@@ -44,20 +44,13 @@ def finish(
     if not np.isfinite(guess).all():
         raise Breakdown("The solver's α overflowed.")
     problem, factor = with_usable_C(problem, space)
-    u = guess * factor * problem.t
-    w: Array | None
-    if isinstance(space, LinearSpace) and not isinstance(space, WideSpace):
-        u, w = faces.finished(problem, space, u, watch)
-    else:
-        u = proximal.finished(problem, space, u, watch)
-        w = u @ space.Z if isinstance(space, WideSpace) else None
+    method = faces if space.by_coordinates else proximal
+    u, w = method.finished(problem, space, guess * factor * problem.t, watch)
 
     # What should be exactly 0 or C comes out of the equations a rounding away from it.
     alpha = abs(u)
     dust = max(
         DUST * min(alpha.max(), space.unit), 4 * EPS * alpha[alpha < problem.C].max(initial=0)
     )
-    if w is not None:
-        lost = np.minimum(8 * EPS * alpha.sum() * space.spread, SETTLED / 10 / space.spread)
-        w = np.where(abs(w) < lost, 0, w) / factor
-    return onto_bounds(alpha, problem.C, dust) / factor, w
+    w = space.tidy_w(alpha, w)
+    return onto_bounds(alpha, problem.C, dust) / factor, None if w is None else w / factor

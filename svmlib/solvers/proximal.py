@@ -35,8 +35,8 @@ THREADS_FROM = 3000  # points in the working set; a smaller one is slower with t
 STALE = 1e-11  # an error in r that is worth a whole product with K
 
 
-def finished(problem: Problem, space: Space, u: Array, watch: Watch) -> Array:
-    """The optimal u, or the best that was reached from this one."""
+def finished(problem: Problem, space: Space, u: Array, watch: Watch) -> tuple[Array, None]:
+    """The optimal u, or the best that was reached from this one. K gives no w."""
     t, (low, high) = problem.t, problem.box
     r, sigma, stalls, stale = t - space.values(abs(u))[0], 0.0, 0, False
     free = (low < u) & (u < high)
@@ -82,7 +82,7 @@ def finished(problem: Problem, space: Space, u: Array, watch: Watch) -> Array:
         stale |= EPS * abs(step).sum() > STALE * space.unit
         if stale and (met or rounds == 1):
             r, stale = t - space.values(abs(u))[0], False
-    return u
+    return u, None
 
 
 def _on_margin(K: Array, r: Array, excess: float, sigma: float) -> tuple[Array, float]:

@@ -65,9 +65,12 @@ def test_the_noise_covers_the_rounding_of_written_out_features():
 
 
 def test_the_constant_of_a_polynomial_counts_in_the_g_of_alpha():
-    space = WrittenOutSpace(Problem.from_data([0, 0], [0, 1], 1, Polynomial(2)), Polynomial(2))
-    assert space.carries(space.evaluate(np.array([1, 1.0]), np.zeros(2)))
-    assert not space.carries(space.evaluate(np.array([1, 1.001]), np.zeros(2)))
+    kernel = Polynomial(2)
+    space = WrittenOutSpace(Problem.from_data([0, 0, 1], [0, 1, 1], 1, kernel), kernel)
+    fit = space.evaluate(np.array([1, 1.0, 0]), np.zeros(2))
+    assert space.carries(fit)
+    assert not space.carries(fit._replace(alpha=np.array([1, 1.001, 0])))
+    assert not space.carries(fit._replace(noise=np.full(3, 0.001)))
 
 
 def test_an_alpha_that_is_feasible_up_to_rounding_is_summed_only_once(monkeypatch):
