@@ -23,6 +23,7 @@ BLOCK = 512  # variables; their piece of K stays in the processor's cache
 STEPS_PER_POINT = 300  # then SMO is zigzagging, and gives up
 FIRST_AIM, LAST_AIM = 1e-4, 1e-13  # violations of (18.3): enough for the finish, and only rounding
 PATIENCE = 3  # steps for each point, after which the finish does better, however far it must go
+GRACE = 1000  # more steps, since a small problem takes no time over them
 FLAT = 1e-15  # the least η, beside K: two equal points have none, and their step runs to the box
 
 
@@ -33,7 +34,7 @@ def refusal(problem: Problem, space: Space) -> str | None:
 def guesses(problem: Problem, space: Space, watch: Watch) -> Iterator[Array]:
     t, n, (low, high) = problem.t, problem.n, problem.box
     u, r, block = np.zeros(n), t.copy(), np.arange(0)
-    steps, handed_over = 0, False
+    steps, aim, patience = 0, FIRST_AIM, PATIENCE * n + GRACE
 
     while steps < STEPS_PER_POINT * (n + 100):
         if not np.isfinite(r).all():
@@ -44,12 +45,12 @@ def guesses(problem: Problem, space: Space, watch: Watch) -> Iterator[Array]:
         if violation < LAST_AIM:
             break
         free = np.count_nonzero((low < u) & (u < high))
-        ready = violation < FIRST_AIM or steps > PATIENCE * n + 1000
-        if ready and not handed_over and free <= FREE_LIMIT:
+        if (violation < aim or steps > patience) and free <= FREE_LIMIT:
             yield abs(u)
-            if free < FREE_LIMIT / 2:  # the finish had room, so no later guess would end better
+            # Given room, the finish on K ends alike from any guess. The other needs a near one.
+            if free < FREE_LIMIT / 2 and not space.by_coordinates:
                 return
-            handed_over = True
+            aim, patience = violation / 100, 2 * steps
 
         # Some free variables of the last block stay, or the blocks undo one another's work.
         stay = block[(low[block] < u[block]) & (u[block] < high[block])][: BLOCK // 2]

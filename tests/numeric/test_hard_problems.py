@@ -134,7 +134,13 @@ def test_smo_makes_a_second_guess_only_if_the_finish_may_have_run_out_of_room(mo
     arguments = problem, space_of(problem, 1e-8), Watch("smo", False)
     assert len(list(smo.guesses(*arguments))) == 1
     monkeypatch.setattr(smo, "FREE_LIMIT", 100)
-    assert len(list(smo.guesses(*arguments))) == 2
+    assert 1 < len(list(smo.guesses(*arguments))) < 8
+
+
+@pytest.mark.parametrize("n, d, C", [(800, 10, 100), (2000, 10, 10), (600, 40, 1e4)])
+def test_smo_goes_on_until_the_linear_finish_can_take_over(n, d, C):
+    X, t = gaussians(n, d)
+    assert_allclose(solve(X, t, C, solver="smo").w, solve(X, t, C).w, atol=1e-8)
 
 
 @pytest.mark.parametrize("kernel", [Linear(), Polynomial(2, coef0=0)])
