@@ -6,8 +6,7 @@ Point i lies on its margin when b is rᵢ = tᵢ − fᵢ. All that follows comp
 import numpy as np
 
 from svmlib.inputs import Array
-
-TIE = 1e-12  # so that C = 0.1 and 0.2 balance C = 0.3
+from svmlib.numerics.linalg import exceeds
 
 
 def b_interval(t: Array, C: Array, f: Array) -> tuple[float, float]:
@@ -24,7 +23,7 @@ def b_interval(t: Array, C: Array, f: Array) -> tuple[float, float]:
     r, positive, C = (t - f)[order], t[order] > 0, C[order]
     up = np.cumsum(np.where(positive, 0, C))
     down = np.append(np.cumsum(np.where(positive, C, 0)[:0:-1])[::-1], 0)
-    low, high = np.argmax(up >= down * (1 - TIE)), np.argmax(up > down * (1 + TIE))
+    low, high = np.argmax(~exceeds(down, up)), np.argmax(exceeds(up, down))
     return float(r[low]), float(r[high])
 
 

@@ -13,8 +13,8 @@ from svmlib.numerics.own_kernel import call
 from svmlib.numerics.rbf import rbf_against
 
 CACHE_ENTRIES = 2**26  # 512 MB of kernel rows
+TILE = 128  # a kernel gives only whole matrices, so its diagonal is read off squares of this side
 FEWEST_ROWS = 48  # in a part, so that even the largest problem has few parts to add up
-SMALL = 500  # points; up to here, all of K costs less than keeping track of its rows
 
 
 def against(kernel: Kernel, B: Array) -> Callable[[Array], Array]:
@@ -25,15 +25,14 @@ def against(kernel: Kernel, B: Array) -> Callable[[Array], Array]:
 
 
 class Gram:
-    """Rows of K on demand, unless all of it is `given`. The most recently used ones are kept."""
+    """Rows of K on demand, unless the `whole` is given. The most recently used ones are kept."""
 
     __array_ufunc__ = None  # so that NumPy leaves `u @ K` to this class
 
-    def __init__(self, kernel: Kernel, X: Array, given: Array | None = None) -> None:
-        self.kernel, self.X, self.given, n = kernel, X, given, len(X)
-        self.whole = against(kernel, X)(X) if given is None and n <= SMALL else given
+    def __init__(self, kernel: Kernel, X: Array, whole: Array | None = None) -> None:
+        self.kernel, self.X, self.whole, n = kernel, X, whole, len(X)
         self._slot_of_row, self._clock = np.full(n, -1), 0
-        self._last_use = np.zeros(max(1, min(n, CACHE_ENTRIES // n)), dtype=int)
+        self._last_use = np.zeros(min(n, CACHE_ENTRIES // n), dtype=int)
         self._part = min(len(self._last_use), max(FEWEST_ROWS, BLOCK_ENTRIES // n))
 
     @cached_property
@@ -55,7 +54,7 @@ class Gram:
         return self._against_all(self.X[index]) if self.whole is None else self.whole[index]
 
     def diagonal(self) -> Array:
-        parts = np.array_split(np.arange(len(self.X)), 1 + len(self.X) // 128)
+        parts = np.array_split(np.arange(len(self.X)), 1 + len(self.X) // TILE)
         return np.concatenate([self.block(part).diagonal().copy() for part in parts])
 
     def careful(self, lengths: Array) -> CarefulMatrix:
@@ -63,15 +62,14 @@ class Gram:
         sizes = np.ldexp(1.0, np.frexp(lengths)[1])  # powers of two divide without rounding
 
         def rows(index: Array) -> Array:
-            K = self.kernel(self.X[index], self.X) if self.given is None else self.given[index]
+            K = self.kernel(self.X[index], self.X) if self.whole is None else self.whole[index]
             return K / sizes[index, None]
 
         return CarefulMatrix(rows, lengths, sizes)
 
     def longest_sum(self, terms: int) -> int:
         """The most additions, one after another, in a `u @ K` with this many terms."""
-        in_parts = len(self._last_use) + self._part + terms // self._part
-        return terms if self.whole is not None else min(terms, in_parts)
+        return min(terms, len(self._last_use) + self._part + terms // self._part)
 
     def __rmatmul__(self, u: Array) -> Array:
         """u @ K, from only the rows where u is not zero."""

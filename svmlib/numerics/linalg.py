@@ -9,20 +9,28 @@ from scipy.linalg import lapack, qr
 from svmlib.inputs import Array
 
 EPS = float(np.finfo(float).eps)
+TINY = 1e-300  # stands in for a size of 0, to keep a division finite
+TIE = 1e-12  # so that 0.1 + 0.2 does not exceed 0.3
 BLOCK_ENTRIES = 2**21  # 16 MB at a time
 CACHED_ENTRIES = 2**16  # what stays in the processor's cache over several passes
 SETTLED = 1e-13  # an error in g that no certificate will see
 HOPELESS = 1e-4  # rounding in g at which α has outgrown double precision
 DROWNED = 1e-11  # a pivot this small beside its diagonal entry has under five digits left
+NUDGES = EPS * 30.0 ** np.arange(8)  # up to 5e-6, which is more than float32 loses
 
 
 class Breakdown(Exception):
     """A method has met numbers that it cannot go on from. Another method may still succeed."""
 
 
+def exceeds(a: Array, b: Array) -> Array:
+    """Where one sum of positive numbers is greater than another, by more than rounding."""
+    return a > b * (1 + TIE)
+
+
 def blocks(length: int, width: int, entries: int = BLOCK_ENTRIES) -> Iterator[slice]:
     """Cut `length` rows of the given width into pieces of about `entries` numbers."""
-    size = max(1, entries // max(1, width))
+    size = max(1, entries // width)
     return (slice(start, start + size) for start in range(0, length, size))
 
 
@@ -63,7 +71,7 @@ def cholesky_solver(M: Array, diagonal: Array | float) -> Callable[[Array], Arra
 
     Where rounding makes the sum indefinite, its diagonal is raised by as little as will do.
     """
-    for nudge in EPS * 30.0 ** np.arange(8):
+    for nudge in NUDGES:
         shifted = M.copy()
         np.fill_diagonal(shifted, M.diagonal() * (1 + nudge) + diagonal)
         factor, stopped = lapack.dpotrf(shifted.T, lower=True, overwrite_a=True, clean=False)

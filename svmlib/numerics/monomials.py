@@ -13,10 +13,12 @@ from svmlib.inputs import Array
 from svmlib.kernels import Polynomial
 
 LIMIT = 2 * 10**7  # entries of φ(X), which is 160 MB
+ROWS_PER_TERM = 200  # listing a term in Python costs as much as this many of its entries
 
 
 def are_few(kernel: Polynomial, X: Array) -> bool:
-    return math.comb(X.shape[1] + kernel.degree, kernel.degree) * max(len(X), 200) <= LIMIT
+    count = math.comb(X.shape[1] + kernel.degree, kernel.degree)
+    return count * max(len(X), ROWS_PER_TERM) <= LIMIT
 
 
 def terms(kernel: Polynomial, d: int) -> list[tuple[int, ...]]:

@@ -9,6 +9,8 @@ from scipy.linalg import qr_delete, solve_triangular
 from svmlib.inputs import Array
 from svmlib.numerics.linalg import EPS
 
+ROUNDS = 20  # for each equation; more are taken only when rounding leads in a circle
+
 
 def nnls(A: Array, e: Array) -> Array:
     """The λ ≥ 0 that brings Aλ nearest to e."""
@@ -19,7 +21,7 @@ def nnls(A: Array, e: Array) -> Array:
         v = v - Q @ (v @ Q)
         return v - Q @ (v @ Q)  # once more, for the rounding of the first time
 
-    for _ in range(20 * len(A)):
+    for _ in range(ROUNDS * len(A)):
         j = np.argmax((residual := unspanned(e)) @ A)
         new = unspanned(A[:, j])
         size, gain = np.linalg.norm(new), new @ residual

@@ -6,7 +6,7 @@ from scipy import linalg
 from svmlib.errors import InvalidInputError
 from svmlib.inputs import Array
 from svmlib.kernels import Kernel, Polynomial
-from svmlib.numerics.linalg import EPS
+from svmlib.numerics.linalg import EPS, TINY
 
 LIMIT = 5000  # points; the check factorises all of K
 # The largest error in an entry, beside √(KᵢᵢKⱼⱼ), that is put down to rounding. Doubles may have
@@ -17,6 +17,8 @@ FORGIVEN_IN_FLOAT32, FORGIVEN_IN_DOUBLES, FORGIVEN_IN_POLYNOMIAL = 2e-6, 3.2e-7,
 HARMLESS_TO_OBJECTIVE, HARMLESS_TO_G = 1e-4, 1e-2
 BORROWED = 1e-6  # a diagonal entry this small beside the median one may be all rounding
 LEAST_DRIFT = 1e-6  # in g; another machine's arithmetic may differ by more than was measured here
+SAFETY = 10  # `doubt` is a typical error, and a single one may be this many times larger
+ASKED_AGAIN, SAMPLE, QUICK = 8, 100, 1000  # rows: to repeat, to read digits off, for eigenvalues
 COARSE = 1e-12  # a larger error is not that of ordinary arithmetic in doubles
 
 
@@ -57,7 +59,7 @@ class CheckedMatrix:
         forgiven = FORGIVEN_IN_FLOAT32 if precision > EPS else FORGIVEN_IN_DOUBLES
         forgiven = FORGIVEN_IN_POLYNOMIAL if type(kernel) is Polynomial else forgiven
         diagonal = abs(K.diagonal())
-        self.sizes = np.sqrt(np.maximum(diagonal, BORROWED * np.median(diagonal) + 1e-300))
+        self.sizes = np.sqrt(np.maximum(diagonal, BORROWED * np.median(diagonal) + TINY))
 
         def mismatch(other: Array, fault: str, second_time: str) -> float:
             rows = slice(len(other))
@@ -71,7 +73,7 @@ class CheckedMatrix:
             return float(np.sqrt(np.mean(errors**2)))
 
         asymmetry = mismatch(K.T, "symmetric", "for the same rows in the other order")
-        again = call(kernel, X[: min(8, len(X) - 1)], X)
+        again = call(kernel, X[: min(ASKED_AGAIN, len(X) - 1)], X)
         drift = mismatch(again, "repeatable", "when asked among fewer rows")
         self.K = (K + K.T) / 2
         self.error = max(asymmetry, drift, precision / 2, self._indefiniteness(precision, forgiven))
@@ -88,7 +90,7 @@ class CheckedMatrix:
             if not (stopped := linalg.lapack.dpotrf(raised.T, overwrite_a=True, clean=False)[1]):
                 return float(error)
         # Beside a far point the eigenvalue itself may be lost in rounding, so leave out later rows.
-        lowest = {m: linalg.eigvalsh(self.K[:m, :m])[0] for m in (min(n, 1000), stopped)}
+        lowest = {m: linalg.eigvalsh(self.K[:m, :m])[0] for m in (min(n, QUICK), stopped)}
         m = next((m for m in lowest if lowest[m] < -COARSE * self.sizes[:m].max() ** 2), stopped)
         eigenvalue = f"the eigenvalue {lowest[m]:.2g}" if lowest[m] < 0 else "a negative eigenvalue"
         raise InvalidInputError(
@@ -109,14 +111,15 @@ class CheckedMatrix:
     def drift(self, alpha: Array) -> float:
         """How far g may move at a support vector when the same kernel is asked again."""
         least = LEAST_DRIFT * min(1, float(alpha @ self.sizes**2))  # a tiny C makes all of f tiny
-        return least + 10 * float(self.doubt(alpha)[alpha > 0].max())
+        return least + SAFETY * float(self.doubt(alpha)[alpha > 0].max())
 
 
 def _precision(K: Array) -> float:
     """The rounding of K's number type, even if float32 values were handed over as doubles."""
     if K.dtype.kind != "f":
         return EPS
-    digits = np.ldexp(np.frexp(K[:100])[0].astype(float), 24)
-    counts = not (K[:100] % 1).any() and float(abs(K[:100]).max()) < 2**24  # these are exact
+    K = K[:SAMPLE]
+    digits = np.ldexp(np.frexp(K)[0].astype(float), 24)  # float32 has 24 binary digits
+    counts = not (K % 1).any() and float(abs(K).max()) < 2**24  # these are exact
     single = (digits % 1 == 0).all() and (digits % 2 == 1).any() and not counts
     return max(float(np.finfo(K.dtype).eps), 2.0**-23 if single else EPS)

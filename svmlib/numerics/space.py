@@ -42,7 +42,7 @@ class Candidate(NamedTuple):
     noise: Array  # how far rounding may have moved each fᵢ
     squared_norm: Any  # ‖w‖²
     alpha_Q_alpha: Any  # the same, unless w was given
-    w: Array | None = None
+    w: Any = None
     w_of_alpha: Any = None  # Σ αᵢtᵢxᵢ, if w was given
 
 
@@ -148,10 +148,10 @@ class LinearSpace(Space):
         """What rounding does to each fᵢ = wᵀzᵢ."""
         return 2 * EPS * _sizes(self.Z, w)
 
-    def norm(self, fit: Any) -> float:
+    def norm(self, fit: Candidate) -> float:
         return math.hypot(*fit.w)
 
-    def shift(self, fit: Any) -> tuple[float, float]:
+    def shift(self, fit: Candidate) -> tuple[float, float]:
         size = abs(fit.alpha) @ abs(self.Z) if fit.w_of_alpha is None else abs(fit.w)
         return float(fit.w @ self.centre), 2 * EPS * (size @ abs(self.centre))
 
@@ -164,8 +164,7 @@ class WideSpace(LinearSpace):
 
     def __init__(self, space: LinearSpace) -> None:
         vars(self).update(vars(space))
-        if self.gram.whole is None:
-            self.gram = Gram(Linear(), self.Z, self.Z @ self.Z.T)
+        self.gram = Gram(Linear(), self.Z, self.Z @ self.Z.T)
 
     def features(self, most: int) -> None:
         return None

@@ -48,13 +48,13 @@ def finished(problem: Problem, space: LinearSpace, u: Array, watch: Watch) -> tu
             if not np.isfinite(step * d_u).all():
                 raise Breakdown("The finishing step is unbounded.")
             blocked = room <= step
-            u[free] = np.clip(np.where(blocked, wall, u[free] + step * d_u), low[free], high[free])
+            u[free] = np.where(blocked, wall, u[free] + step * d_u)
             if step == length:
                 break
-            free = free[~blocked]
+            free, w = free[~blocked], None  # that w was for the whole step
 
         w = space.weights(abs(u)) if w is None else w
-        wrong = _to_free(problem, u, free, space.Z @ w, 4 * space.noise_of_w(w) + SETTLED)
+        wrong = _to_free(problem, u, space.Z @ w, 4 * space.noise_of_w(w))
         # Only rounding can lead back to an earlier state.
         state = hash((free.tobytes(), wrong.tobytes(), np.sign(u).tobytes()))
         # A long step leaves rounding of its own, which one more pass removes.
@@ -66,18 +66,10 @@ def finished(problem: Problem, space: LinearSpace, u: Array, watch: Watch) -> tu
     return u, w
 
 
-def _to_free(problem: Problem, u: Array, free: Array, f: Array, noise: Array) -> Array:
-    """The fixed points that lie furthest on the wrong side of the margin."""
-    r = problem.t - f
-    rising, falling = b_bounds(u, r, *problem.box)
-    if len(free):
-        b = r[free].mean()
-        error = np.maximum(rising - b, b - falling) - noise - noise[free].max()
-        error[free] = 0
-        wrong = np.flatnonzero(error > 0)
-        return wrong[np.argsort(-error[wrong])][: 2 + len(free) // 4]
-    # No free point fixes b. Restore Σ u = 0, or else find a pair that no b can satisfy.
-    i, j, excess = rising.argmax(), falling.argmin(), math.fsum(u)
+def _to_free(problem: Problem, u: Array, f: Array, noise: Array) -> Array:
+    """A point that can restore Σ u = 0, or else the pair that is furthest from (18.3)."""
+    rising, falling = b_bounds(u, problem.t - f, *problem.box)
+    i, j, excess = rising.argmax(), falling.argmin(), math.fsum(u[u != 0].tolist())
     if abs(excess) > EPS * abs(u).sum():
         return np.array([j if excess > 0 else i])
     return np.array([i, j] if rising[i] - falling[j] > noise[i] + noise[j] else [], int)
@@ -101,13 +93,12 @@ def _direction(
     if abs(unmet).max() > UNMET:
         return unmet - unmet.mean(), math.inf, None
     d_u = np.full(len(free), -excess / len(free))
-    if U.size:
-        # Large columns go first, and so QR leaves a constant column's w at exactly 0.
-        B, order = U.T @ Z, np.argsort(-space.spread)
-        Q, R, pivots = linalg.qr(B.T[order], mode="economic", pivoting=True, check_finite=False)
-        Q, U, B = Q[np.argsort(order)], U[:, pivots], B[pivots]
-        for _ in range(PASSES):
-            y = linalg.solve_triangular(R, U.T @ t - B @ w, trans="T", check_finite=False)
-            w += Q @ y
-            d_u += U @ linalg.solve_triangular(R, y, check_finite=False)
+    # Large columns go first, and so QR leaves a constant column's w at exactly 0.
+    B, order = U.T @ Z, np.argsort(-space.spread)
+    Q, R, pivots = linalg.qr(B.T[order], mode="economic", pivoting=True, check_finite=False)
+    Q, U, B = Q[np.argsort(order)], U[:, pivots], B[pivots]
+    for _ in range(PASSES):
+        y = linalg.solve_triangular(R, U.T @ t - B @ w, trans="T", check_finite=False)
+        w += Q @ y
+        d_u += U @ linalg.solve_triangular(R, y, check_finite=False)
     return d_u, 1.0, w

@@ -17,6 +17,7 @@ from svmlib.problem import Problem
 from svmlib.solvers import faces, proximal
 from svmlib.solvers.progress import Watch
 
+BLUR = 1e-9  # SLSQP leaves no exact zeros, but comes this close beside the largest α
 DUST = 1e-12  # in natural units, an α this near to 0 or C is a rounding away from it
 
 
@@ -32,9 +33,11 @@ def with_usable_C(problem: Problem, space: Space) -> tuple[Problem, float]:
     return replace(problem, C=problem.C * factor), factor
 
 
-def onto_bounds(alpha: Array, C: Array, within: float) -> Array:
-    """α, with what is nearly 0 or C made exactly so."""
-    return np.where(alpha < np.minimum(within, C / 2), 0, np.where(alpha > C - within, C, alpha))
+def onto_bounds(alpha: Array, C: Array, within: float | None = None) -> Array:
+    """α, with what is nearly 0 or C made exactly so. By default, as nearly as SLSQP comes."""
+    within = BLUR * alpha.max() if within is None else within
+    at_zero, at_C = alpha < np.minimum(within, C / 2), alpha > (C - within) * (1 - 4 * EPS)
+    return np.where(at_zero, 0, np.where(at_C, C, alpha))
 
 
 def finish(
@@ -48,9 +51,6 @@ def finish(
     u, w = method.finished(problem, space, guess * factor * problem.t, watch)
 
     # What should be exactly 0 or C comes out of the equations a rounding away from it.
-    alpha = abs(u)
-    dust = max(
-        DUST * min(alpha.max(), space.unit), 4 * EPS * alpha[alpha < problem.C].max(initial=0)
-    )
+    alpha = onto_bounds(abs(u), problem.C, DUST * min(abs(u).max(), space.unit))
     w = space.tidy_w(alpha, w)
-    return onto_bounds(alpha, problem.C, dust) / factor, None if w is None else w / factor
+    return alpha / factor, None if w is None else w / factor

@@ -23,6 +23,7 @@ RANK_LIMIT = 500  # the most columns worth finding for a kernel of low rank
 MAX_STEPS = 200
 HARD_C = 1e30  # stands for C = ∞, in natural units: no α that doubles can certify is this large
 FIRST_AIM, LAST_AIM = 1e-6, 1e-24  # the finish gets a guess at every hundredfold fall in between
+VANISHING = -0.5  # a variable that a step would more than halve is on its way to 0
 TO_THE_WALL = 0.99  # the share of the longest step that is taken, so that no variable reaches 0
 
 
@@ -60,8 +61,7 @@ def guesses(problem: Problem, space: Space, watch: Watch) -> Iterator[Array]:
         rel_s, rel_xi = -1 - rel_alpha, -1 - rel_beta
         if gap < aim or not steps_left:
             # Of each pair, the one that this step would shrink more is the one that ends at 0.
-            at_bound = (rel_beta < -0.5) & np.isfinite(problem.C)
-            yield np.where(rel_alpha < -0.5, 0, np.where(at_bound, C, np.minimum(alpha, C)))
+            yield np.where(rel_alpha < VANISHING, 0, np.where(rel_beta < VANISHING, C, alpha))
             aim = gap / 100
             if aim < LAST_AIM:
                 return

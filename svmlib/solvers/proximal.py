@@ -30,6 +30,7 @@ FREE_LIMIT = 6000  # with more free points, the solver must get there by itself
 GUESTS = 300  # fixed points in the working set, besides one for every four free ones
 USUAL_ROUNDS, MOST_ROUNDS = 20, 100  # of Newton's method in a step; σ is steered to the first
 REACH = 10  # σ may move the worst point by this many times the largest α; more would zigzag
+MOST_STEPS = 100  # and one more for every ten points, since a step frees only so many
 STALLS = 10  # steps in which the dual gains nothing; after so many, only rounding is left
 THREADS_FROM = 3000  # points in the working set; a smaller one is slower with threads
 STALE = 1e-11  # an error in r that is worth a whole product with K
@@ -39,30 +40,29 @@ def finished(problem: Problem, space: Space, u: Array, watch: Watch) -> tuple[Ar
     """The optimal u, or the best that was reached from this one. K gives no w."""
     t, (low, high) = problem.t, problem.box
     r, sigma, stalls, stale = t - space.values(abs(u))[0], 0.0, 0, False
-    free = (low < u) & (u < high)
-    b = r[free].mean() if free.any() else best_b(t, problem.C, t - r)
+    b = best_b(t, problem.C, t - r)
     # 1/σ must outweigh the errors in K, or a step has no maximum. A far point sets no scale.
     errors = 8 * EPS + (space.checked.error if space.checked else 0)
     largest = 1 / (errors * math.sqrt(len(u)) * (np.median(space.lengths) ** 2 + EPS / space.unit))
 
-    for steps in range(100 + len(u) // 10):
+    for steps in range(MOST_STEPS + len(u) // 10):
         rising, falling = b_bounds(u, r, low, high)
         free, error = (low < u) & (u < high), np.maximum(rising - b, b - falling)
         noise = space.noise(abs(u)) / 4  # well within it, as the certificate adds all of it again
         excess = math.fsum(u[u != 0].tolist())
-        met = (error <= SETTLED + noise + noise[free].max(initial=0)).all()
+        met = (error <= SETTLED + 2 * noise).all()  # once in f, and once in b
         met &= abs(excess) <= 4 * EPS * np.linalg.norm(u)
         stuck = stalls == STALLS or noise.max() > HOPELESS or free.sum() > FREE_LIMIT
         if (met and not stale) or stuck:
             break
 
         if not steps and free.any():  # a good guess has the right free points already
-            W, rounds = np.flatnonzero(free), 1
+            W = np.flatnonzero(free)
             step, d_b = _on_margin(space.gram.block(W), r[W] - b, excess, largest)
             if not ((low[W] < u[W] + step) & (u[W] + step < high[W])).all():
                 continue
         else:
-            size = max(abs(u).max(), min(space.unit, problem.C.max()))
+            size = max(abs(u).max(), space.unit)
             natural = size / max(error.max(), EPS)
             sigma = min(sigma or natural, REACH * natural, largest)
             W = np.argsort(np.where(free, -np.inf, -error))[: GUESTS + 5 * free.sum() // 4]
@@ -80,7 +80,7 @@ def finished(problem: Problem, space: Space, u: Array, watch: Watch) -> tuple[Ar
         u, r = new, r - d_f
         # A long step leaves rounding of its own in r. So near the end, r is computed afresh.
         stale |= EPS * abs(step).sum() > STALE * space.unit
-        if stale and (met or rounds == 1):
+        if stale and met:
             r, stale = t - space.values(abs(u))[0], False
     return u, None
 
@@ -110,15 +110,17 @@ def _step(
         watch("finishing")
         wanted = np.clip(sigma * r, down, up)
         free = (down < wanted) & (wanted < up)
-        # With no free point b is undetermined, so the nearest one stands in.
-        F = np.flatnonzero(free) if free.any() else np.argsort(abs(sigma * r - wanted))[:1]
+        if not free.any():  # then b is undetermined, so free the nearest point
+            free[np.argmin(abs(sigma * r - wanted))] = True
+            wanted[free] = sigma * r[free]
+        F = np.flatnonzero(free)
         d_d, K_F = wanted - d, K.take(F, 0).take(F, 1)
         change, d_b = _on_margin(K_F, -times(d_d)[F], wanted.sum() + excess, sigma)
         d_d[F] += change
         d_g = times(d_d) + d_b
 
         after = np.clip(sigma * (r - d_g), down, up)
-        if np.where(free, (down < d + d_d) & (d + d_d < up), after == wanted).all():
+        if np.where(free, (down <= d + d_d) & (d + d_d <= up), after == wanted).all():
             return np.where(free, d + d_d, wanted), b + d_b, rounds  # it stayed on one piece
         overshoots = -math.inf < slope(0) < 0 < slope(1) < math.inf
         length = brentq(slope, 0, 1, xtol=1e-14, rtol=1e-3, disp=False) if overshoots else 1

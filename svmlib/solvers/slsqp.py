@@ -13,7 +13,6 @@ from svmlib.solvers.progress import Watch
 
 LIMIT = 500  # points; the time grows as n³
 LARGE_ALPHA = 1e5  # in natural units; few problems have a larger one
-BLUR = 1e-9  # SLSQP leaves no exact zeros, but comes this close beside the largest α
 
 
 def refusal(problem: Problem, space: Space) -> str | None:
@@ -38,5 +37,4 @@ def guesses(problem: Problem, space: Space, watch: Watch) -> Iterator[Array]:
         callback=lambda a: watch.gap(problem, scale * a, f=scale * t * (Q @ a)),
     )
     # result.success says little, so we leave it to the certificate to judge.
-    alpha = scale * result.x
-    yield onto_bounds(alpha, C, within=BLUR * alpha.max())
+    yield onto_bounds(scale * result.x, C)

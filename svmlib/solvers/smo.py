@@ -12,7 +12,7 @@ import numpy as np
 
 from svmlib.inputs import Array
 from svmlib.intercept import b_bounds
-from svmlib.numerics.linalg import Breakdown
+from svmlib.numerics.linalg import TINY
 from svmlib.numerics.space import Space
 from svmlib.problem import Problem
 from svmlib.solvers.progress import Watch
@@ -23,7 +23,9 @@ BLOCK = 512  # variables; their piece of K stays in the processor's cache
 STEPS_PER_POINT = 300  # then SMO is zigzagging, and gives up
 FIRST_AIM, LAST_AIM = 1e-4, 1e-13  # violations of (18.3): enough for the finish, and only rounding
 PATIENCE = 3  # steps for each point, after which the finish does better, however far it must go
-GRACE = 1000  # more steps, since a small problem takes no time over them
+GRACE, FEW = 1000, 100  # steps and points added to those limits: a small problem takes no time
+NEARER = 100  # a later guess waits until the violation is this many times smaller
+BLOCK_AIM = 0.1  # of the violation; beyond that, a fresh block gains more than this one
 FLAT = 1e-15  # the least η, beside K: two equal points have none, and their step runs to the box
 
 
@@ -36,13 +38,11 @@ def guesses(problem: Problem, space: Space, watch: Watch) -> Iterator[Array]:
     u, r, block = np.zeros(n), t.copy(), np.arange(0)
     steps, aim, patience = 0, FIRST_AIM, PATIENCE * n + GRACE
 
-    while steps < STEPS_PER_POINT * (n + 100):
-        if not np.isfinite(r).all():
-            raise Breakdown("The gradient overflowed.")
+    while steps < STEPS_PER_POINT * (n + FEW):
         watch.gap(problem, u * t, f=t - r)
         rising, falling = b_bounds(u, r, low, high)
         violation = rising.max() - falling.min()  # of (18.3)
-        if violation < LAST_AIM:
+        if not violation >= LAST_AIM:  # or r has overflowed
             break
         free = np.count_nonzero((low < u) & (u < high))
         if (violation < aim or steps > patience) and free <= FREE_LIMIT:
@@ -50,18 +50,18 @@ def guesses(problem: Problem, space: Space, watch: Watch) -> Iterator[Array]:
             # Given room, the finish on K ends alike from any guess. The other needs a near one.
             if free < FREE_LIMIT / 2 and not space.by_coordinates:
                 return
-            aim, patience = violation / 100, 2 * steps
+            aim, patience = violation / NEARER, 2 * steps
 
         # Some free variables of the last block stay, or the blocks undo one another's work.
         stay = block[(low[block] < u[block]) & (u[block] < high[block])][: BLOCK // 2]
         each = (BLOCK - len(stay)) // 2
         worst = np.union1d(_smallest(-rising, each), _smallest(falling, each))
-        block = np.concatenate([np.setdiff1d(worst, stay), stay]) if n > BLOCK else np.arange(n)
+        block = np.concatenate([np.setdiff1d(worst, stay), stay])
 
         K = space.gram.block(block)
         new = u.copy()
         new[block], taken = _pair_steps(
-            K, u[block], r[block], low[block], high[block], violation / 10
+            K, u[block], r[block], low[block], high[block], BLOCK_AIM * violation
         )
         r -= (new - u) @ space.gram
         u, steps = new, steps + taken
@@ -77,7 +77,7 @@ def _pair_steps(
 ) -> tuple[Array, int]:
     """Take two-variable steps until no pair violates the KKT conditions by more than `aim`."""
     diagonal = K.diagonal().copy()
-    flat = FLAT * diagonal.max() + 1e-200
+    flat = FLAT * diagonal.max() + TINY
     # Adding 0 or ∓∞ is a quick way to pass over the variables that cannot move.
     can_rise, can_fall = b_bounds(u, 0 * r, low, high)
     for taken in range(1, 4 * BLOCK):  # noqa: B007

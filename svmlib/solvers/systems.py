@@ -40,6 +40,7 @@ def by_features(Z: Array, w: Array, u: Array, theta: Array) -> Solve:
     mean = weight @ Z / total
 
     def scaled_rows() -> Iterator[Array]:
+        # Blocks that stay in the cache, but not so short that adding up their d × d dominates.
         for part in blocks(len(Z), len(mean), max(2 * CACHED_ENTRIES, 4 * len(mean) ** 2)):
             rows = Z[part] - mean
             rows *= root[part, None]

@@ -172,14 +172,6 @@ def test_classes_that_cancel_exactly_have_no_w_at_all():
         assert not w.any() or abs(w).max() > 0.1
 
 
-def test_the_linear_finish_balances_a_guess_with_no_free_point():
-    X, t = [0, 0, 0], [1, -1, -1]  # b = −1 suits every point of this guess, but Σ αt ≠ 0
-    problem = Problem.from_data(X, t, 1)
-    with np.errstate(all="ignore"):
-        alpha, _ = finish(problem, space_of(problem, 1e-8), np.array([1.0, 0, 0]), lambda s: None)
-    assert check_kkt(X, t, alpha, 1).ok
-
-
 def test_a_constant_column_gets_no_weight():
     assert solve([[2, 1, 1], [2, 0, 1], [2, -1, -2]], [-1, 1, -1], 10, solver="newton").w[0] == 0
     X, y = load_digits(n_class=2, return_X_y=True)  # the corner pixels are always blank

@@ -108,6 +108,21 @@ def test_progress_shows_the_gap_only_when_slow_and_wanted(solver, monkeypatch, c
     assert f"{solver}, gap" in capsys.readouterr().err
 
 
+def test_progress_is_one_line_that_is_closed(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "DELAY", 0)
+    watch = progress.Watch("smo", True)
+    watch("gap 1")
+    watch("gap 0.1")
+    watch.close()
+    shown = capsys.readouterr().err
+    assert shown.endswith("smo, gap 0.1\n") and shown.count("\n") == 1
+
+
+def test_a_gap_that_nobody_sees_is_not_worked_out(monkeypatch):
+    monkeypatch.delattr(progress, "best_b")
+    assert solve(*gaussians(30), progress=False).kkt.ok
+
+
 @pytest.mark.parametrize("solver", ["auto", "newton", "smo"])
 def test_ctrl_c_is_not_swallowed(solver, monkeypatch):
     def interrupt(*args, **kwargs):

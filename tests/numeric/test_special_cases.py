@@ -153,6 +153,18 @@ def test_a_free_point_fixes_b_even_at_a_loose_tolerance(monkeypatch):
     for seed in range(3):
         fit = solve(*gaussians(30, seed=seed), 1, RBF(1), "smo", tol=1e-2)
         assert fit.b_interval[0] == fit.b_interval[1]
+        assert not fit.slack[fit.alpha < 1].any()
+
+
+def test_with_no_free_point_a_loose_tolerance_keeps_the_interval():
+    low, high = solve([-1, 1, 5], [-1, 1, 1], 0.499, tol=1e-2).b_interval
+    assert (low, high) == pytest.approx((-0.002, 0.002))
+
+
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_costs_that_balance_up_to_rounding_leave_an_interval(sign):
+    fit = solve([0, 0, 0], sign * np.array([1, 1, -1]), [0.1, 0.2, 0.3])
+    assert fit.b_interval == (-1, 1)
 
 
 def test_a_b_far_from_the_origin_is_known_only_so_well():

@@ -1,0 +1,167 @@
+"""The finish reaches the optimum from a poor guess, and every loop knows when to stop."""
+
+import math
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from svmlib import RBF, Linear, NotCertifiedError, Polynomial, check_kkt, solve
+from svmlib.datasets import gaussians
+from svmlib.numerics.linalg import Breakdown
+from svmlib.numerics.space import KernelSpace, space_of
+from svmlib.problem import Problem
+from svmlib.solvers import faces, newton, proximal, smo
+from svmlib.solvers.finish import finish, onto_bounds
+from svmlib.solvers.progress import Watch
+
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # as inside `solve`
+
+
+def posed(X, t, C=1, kernel=Linear()):
+    problem = Problem.from_data(X, t, C, kernel)
+    return problem, space_of(problem, 1e-8)
+
+
+def finished(guess, *problem):
+    return finish(*posed(*problem), np.array(guess, float), lambda state: None)
+
+
+@pytest.mark.parametrize("kernel", [Linear(), RBF(0.5), Polynomial(2)])
+@pytest.mark.parametrize("start", [0, 0.5, 1])
+def test_the_finish_reaches_the_optimum_from_any_guess(kernel, start):
+    for seed in range(25):
+        X, t = gaussians(3 + seed % 7, 2, 0.5, seed)
+        C = 10.0 ** np.random.default_rng(seed).integers(-2, 3, len(t))
+        alpha, w = finished(start * C, X, t, C, kernel)
+        assert check_kkt(X, t, alpha, C, kernel, w).ok, seed
+
+
+@pytest.mark.parametrize("kernel", [Linear(), RBF(1)])
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_the_finish_balances_a_guess_with_no_free_point(kernel, sign):
+    X, t = [0, 0, 0], sign * np.array([1, -1, -1])  # one b suits every point, but Σ αt ≠ 0
+    assert check_kkt(X, t, finished([1, 0, 0], X, t, 1, kernel)[0], 1, kernel).ok
+
+
+def test_a_step_that_is_cut_short_leaves_no_w_of_its_own():
+    alpha, w = finished([0.01, 0.01], [-1, 1], [-1, 1], 0.25)  # both reach C together
+    assert_array_equal(alpha, 0.25)
+    assert w == 0.5
+
+
+def test_points_that_are_mostly_at_the_origin():
+    X, t = [0, 0, 0, 1], [-1, 1, -1, 1]
+    assert solve(X, t, 1e4, lambda A, B: A @ B.T, "newton").objective == pytest.approx(20_002)
+
+
+def test_columns_that_differ_in_size_by_more_than_doubles_resolve():
+    X, t = np.array([[0, 0], [2, 0], [1, 1]]) * [1e9, 1e-9], [-1, -1, 1]
+    assert_allclose(finished([1, 1, 2], X, t, math.inf)[1], [0, 2e9], atol=1e-12)
+
+
+def test_rounding_between_twins_is_not_a_direction():
+    X, t = [[0, 0], [3e7, 1e7], [3e7, np.nextafter(1e7, 0)], [0, 0]], [-1, 1, -1, -1]
+    problem, space = posed(X, t)
+    assert faces._direction(space, np.array([1, 2]), np.zeros(2), 0)[1] == math.inf
+
+
+@pytest.mark.parametrize("work, most", [(0, faces.FEWEST_STEPS), (1e20, 50)])
+def test_the_linear_finish_gives_up_sooner_where_steps_are_dear(work, most, monkeypatch, spy):
+    monkeypatch.setattr(faces, "WORK", work)
+    monkeypatch.setattr(faces, "MOST_STEPS", 50)
+    steps = spy(faces, "_direction")
+    finished(np.full(200, 0.5), *gaussians(200))
+    assert len(steps) == most
+
+
+def test_a_good_linear_guess_needs_one_step(spy):
+    steps = spy(faces, "_direction")
+    solve(*gaussians(200, 5))
+    assert len(steps) == 1
+
+
+@pytest.mark.parametrize("C, gamma", [(1e-3, 1), (1e4, 0.02)])
+def test_an_optimal_guess_is_left_alone(C, gamma, spy):
+    problem = *gaussians(40), C, RBF(gamma)
+    alpha, factorised = solve(*problem).alpha, spy(proximal, "cholesky_solver")
+    assert_array_equal(finished(alpha, *problem)[0], alpha)
+    assert not factorised
+
+
+def test_too_many_free_points_are_not_factorised(monkeypatch):
+    monkeypatch.setattr(proximal, "FREE_LIMIT", 10)
+    monkeypatch.delattr(proximal, "cholesky_solver")
+    assert_array_equal(finished(np.full(30, 0.5), *gaussians(30), 1, RBF(1))[0], 0.5)
+
+
+@pytest.mark.parametrize("guess, C", [([0.1] * 2, 0.5), ([0.5, 0.5, 1], 100)])
+def test_a_first_step_that_leaves_the_box_is_not_taken(guess, C, spy):
+    X, t = [0, 1, 3][: len(guess)], [-1, 1, 1][: len(guess)]
+    problem, space = posed(X, t, C, Polynomial(1))
+    steps, u = spy(proximal, "_step"), np.array(guess) * problem.t
+    proximal.finished(problem, space, u, lambda state: None)
+    assert sorted(steps[0][2]) == sorted(problem.box[0] - u)  # the room that the guess had
+
+
+@pytest.mark.parametrize("C, sums", [(1, 1), (1e5, 2)])
+def test_f_is_summed_afresh_only_after_long_steps_and_at_the_end(C, sums, spy):
+    calls = spy(KernelSpace, "values")
+    finished(np.zeros(200), *gaussians(200, 10), C, RBF(2**-10))
+    assert sums <= len(calls) < 2 * sums
+
+
+def test_a_rounding_away_from_a_huge_C_is_at_the_bound():
+    C = np.full(1, 1e12 / 3)
+    assert onto_bounds(np.nextafter(C, 0), C, 1e-12) == C
+
+
+def test_dust_is_measured_by_both_the_largest_alpha_and_the_natural_unit():
+    X, t = [0, 0, -1, 1], [-1, 1, -1, 1]
+    assert_allclose(solve(X, t, 1e13).alpha, [1e13, 1e13, 0.5, 0.5])
+    X, t = [0, 1, 1e-7, 2], [-1, 1, -1, 1]
+    fit = solve(X, t, [1e-13, 1e-14, 1e-14, 1e3])
+    assert fit.alpha[3] == pytest.approx(1e-13, rel=1e-6, abs=0)
+
+
+def test_a_small_multiplier_beside_huge_ones_is_kept():
+    X, t = [[1e-6, 1.000001], [1, 0], [0, 1], [1, 4], [0, 1], [-1, 0]], [1, -1, -1, 1, -1, -1]
+    assert check_kkt(X, t, solve(X, t, math.inf).alpha, math.inf).verdict != "not optimal"
+
+
+def test_wide_classes_that_coincide_have_no_w():
+    X = gaussians(3, 300)[0]
+    assert solve(np.vstack([X, X[::-1]]), [0, 0, 0, 1, 1, 1], 1 / 3).margin == math.inf
+
+
+def test_newton_makes_only_so_many_guesses():
+    guesses = newton.guesses(*posed(*gaussians(30)), Watch("newton", False))
+    assert len(list(guesses)) <= 10
+
+
+def test_newton_hands_over_what_it_has_when_its_steps_run_out(monkeypatch):
+    monkeypatch.setattr(newton, "MAX_STEPS", 3)
+    assert solve(*gaussians(30), solver="newton").kkt.ok
+
+
+def test_newton_stops_at_an_overflow():
+    with pytest.raises(Breakdown, match="overflowed"):  # α would be about 1e320
+        list(newton.guesses(*posed([0, 1e-160], [0, 1], math.inf), Watch("newton", False)))
+
+
+def test_smo_stops_at_the_optimum(spy):
+    blocks = spy(smo, "_pair_steps")
+    with pytest.raises(NotCertifiedError):
+        solve([-1, 1], [-1, 1], solver="smo", tol=1e-18)
+    assert len(blocks) == 1
+
+
+def test_smo_counts_only_free_points_against_the_finishs_limit(monkeypatch):
+    problem, space = posed(*gaussians(200, 2), 1, RBF(0.5))
+    watch = Watch("smo", False)
+    [early] = smo.guesses(problem, space, watch)
+    monkeypatch.setattr(smo, "FREE_LIMIT", 50)
+    assert_allclose(next(smo.guesses(problem, space, watch)), early, atol=1e-9)
+    monkeypatch.setattr(smo, "FREE_LIMIT", 0)
+    [late] = smo.guesses(problem, space, watch)
+    assert check_kkt(problem.X, problem.t, late, 1, problem.kernel).ok

@@ -1,0 +1,147 @@
+"""Which solver is tried, in which space, and with how many threads.
+
+A wrong route still ends in a certified fit, only later. So these tests look at the route itself.
+"""
+
+import math
+import re
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
+
+import svmlib
+from svmlib import RBF, Linear, Polynomial, solve
+from svmlib.datasets import gaussians
+from svmlib.numerics import monomials, space
+from svmlib.numerics.space import space_of
+from svmlib.numerics.threads import one_thread
+from svmlib.problem import Problem
+from svmlib.solvers import auto, newton, smo
+
+
+def route(n, d, kernel, solver="auto"):
+    problem = Problem.from_data(*gaussians(n, d), 1, kernel)
+    attempts = auto.attempts(problem, space_of(problem, 1e-8), solver)
+    return ", ".join(f"{name} {type(s).__name__.removesuffix('Space')}" for name, s in attempts)
+
+
+@pytest.mark.parametrize(
+    "problem, expected",
+    [
+        ((10, 20, Linear()), "slsqp Linear, newton Linear"),
+        ((70, 300, Linear()), "newton Wide, newton Linear"),
+        ((400, 300, Linear()), "newton Linear"),
+        ((200_001, 2, Linear()), "newton Linear"),
+        ((900, 20, RBF(1)), "newton Kernel"),
+        ((1200, 20, RBF(1)), "smo Kernel, newton Kernel"),
+        ((1200, 2, RBF(0.5)), "newton Kernel, smo Kernel"),
+        ((9000, 20, RBF(1)), "smo Kernel"),
+        ((9000, 2, RBF(0.5)), "newton Kernel, smo Kernel"),
+        ((70, 2, Polynomial(2)), "newton Kernel, newton WrittenOut"),
+        ((70, 2, Polynomial(2), "smo"), "smo Kernel"),
+        ((70, 2, Polynomial(1, coef0=-1e-20)), "newton Kernel"),
+    ],
+)
+def test_the_route(problem, expected):
+    assert route(*problem) == expected
+
+
+def test_a_linear_problem_that_is_large_both_ways_goes_to_smo(monkeypatch):
+    monkeypatch.setattr(newton, "LIMIT", 500)
+    monkeypatch.setattr(space, "CACHE_ENTRIES", 500**2)
+    assert route(1000, 1100, Linear()) == "smo Linear"
+
+
+@pytest.mark.parametrize("n, d", [(70, 30), (400, 13)])  # too many terms; too many entries
+def test_a_large_feature_map_is_not_written_out(n, d, monkeypatch):
+    monkeypatch.setattr(monomials, "LIMIT", 40_000)
+    assert route(n, d, Polynomial(2)) == "newton Kernel"
+
+
+@pytest.mark.parametrize("kernel", [RBF(0.5), Polynomial(3)])
+def test_newton_alone_fits_a_kernel_of_low_rank(kernel, monkeypatch):
+    monkeypatch.delattr(newton, "by_gram")
+    assert solve(*gaussians(3000, 2), 1, kernel).solver == "newton"
+
+
+@pytest.mark.parametrize(
+    "solver, n, winner",
+    [("auto", 1200, "smo"), ("newton", 1200, "newton"), ("auto", 900, "newton")],
+)
+def test_only_auto_leaves_newton_for_a_crowd_of_free_points(solver, n, winner, monkeypatch):
+    monkeypatch.setattr(newton, "RANK_LIMIT", 2)
+    assert solve(*gaussians(n, 2), 1, RBF(0.5), solver).solver == winner
+
+
+def test_a_rank_that_only_seemed_low_does_not_lift_newtons_limit(monkeypatch):
+    monkeypatch.setattr(newton, "LIMIT", 100)  # room for 8 columns, which is too few
+    monkeypatch.delattr(newton, "by_gram")
+    assert solve(*gaussians(1200, 2), 1, RBF(0.5)).solver == "smo"
+
+
+def test_newton_looks_for_only_so_many_columns(spy):
+    asked = spy(space.KernelSpace, "features")
+    solve(*gaussians(1200, 2), 1, RBF(0.5))
+    assert [most for _, most in asked] == [newton.RANK_LIMIT]
+
+
+def threads():
+    return max(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
+
+
+@pytest.fixture
+def two_threads():
+    with threadpool_limits(2, "blas"):
+        yield
+
+
+@pytest.mark.parametrize(
+    "name, n, d, kernel, expected",
+    [
+        ("newton", 3000, 20, Linear(), 1),
+        ("newton", 600, 600, Linear(), 2),
+        ("newton", 600, 20, RBF(1), 1),
+        ("newton", 3000, 20, RBF(1), 2),
+        ("newton", 3000, 2, RBF(0.5), 1),
+        ("smo", 3000, 2, RBF(0.5), 2),
+    ],
+)
+def test_only_large_matrices_get_several_threads(name, n, d, kernel, expected, two_threads):
+    with auto.running(name, space_of(Problem.from_data(*gaussians(n, d), 1, kernel), 1e-8), False):
+        assert threads() == expected
+    assert threads() == 2
+
+
+def test_only_the_main_thread_sets_the_limit(two_threads):
+    def count():
+        with one_thread(True):
+            return threads()
+
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(count).result() == 2
+
+
+def test_smo_hands_over_long_before_it_would_converge(spy):
+    blocks = spy(smo, "_pair_steps")
+    solve(*gaussians(300, 5), 1e4, RBF(0.05), "smo")
+    assert len(blocks) < 6
+
+
+def test_a_hard_margin_with_rbf_looks_for_no_witness(monkeypatch):
+    monkeypatch.delattr(svmlib.certificate.witness, "cholesky_solver")
+    assert solve(*gaussians(30), math.inf, RBF(10)).kkt.ok
+
+
+def test_linear_or_kernel_is_decided_in_one_file():
+    package = Path(svmlib.__file__).parent
+    asks = re.compile(r"isinstance\([^)]*Space|Space\(problem")
+    found = [file.name for file in package.rglob("*.py") if asks.search(file.read_text("utf-8"))]
+    assert found == ["space.py"]
+
+
+def test_an_array_is_not_a_solver():
+    with pytest.raises(svmlib.InvalidInputError, match="Unknown solver"):
+        solve([0, 1], [0, 1], solver=np.array(["smo", "newton"]))
