@@ -15,11 +15,7 @@ Array = NDArray[Any]
 Matrix = Any  # an array, or an object that works out `u @ matrix` without holding the matrix
 Names = tuple[Hashable, ...] | None
 _NOT_REAL = complex | np.complexfloating | np.timedelta64
-
-
-def read_only(array: Array) -> Array:
-    array.flags.writeable = False
-    return array
+BLURRED = 1e-8  # of a column's range; an integer that is rounded by more is refused
 
 
 def _is_missing(value: object) -> bool:
@@ -53,7 +49,7 @@ def _as_array(data: Any, name: str) -> Array:
 def as_floats(data: Any, name: str, names: Names = None, allow_inf: bool = False) -> Array:
     """A copy of `data` as finite doubles, in whatever shape it has."""
     array = _as_array(data, name)
-    if array.dtype.kind == "c" and array.size:
+    if array.dtype.kind == "c" and array.imag.any():
         first = np.unravel_index(np.argmax(array.imag != 0), array.shape)
         raise InvalidInputError(f"{name} is complex: {array[first]}{_place(first, names)}.")
     if array.dtype.kind not in "biuf":
@@ -74,7 +70,7 @@ def as_floats(data: Any, name: str, names: Names = None, allow_inf: bool = False
     if array.dtype.kind in "iu" and array.ndim and array.size and abs(floats).max() > 2**53:
         # Doubles skip integers up here. That matters once it blurs a column's differences.
         lost = abs(array.astype(object) - np.frompyfunc(int, 1, 1)(floats))
-        if (blurred := np.argwhere(lost > 1e-8 * np.ptp(floats, axis=0))).size:
+        if (blurred := np.argwhere(lost > BLURRED * np.ptp(floats, axis=0))).size:
             raise InvalidInputError(
                 f"{name} has an integer that a double cannot hold{_place(blurred[0], names)}; "
                 "subtract the column's minimum first."
@@ -93,7 +89,7 @@ def as_points(X: Any, to_fit: bool = False) -> Array:
         raise InvalidInputError(f"X must have one row for each point; its shape is {points.shape}.")
     if to_fit and not points.size:
         raise InvalidInputError(f"X has no {'columns' if len(points) else 'rows'}.")
-    return read_only(as_rows(points))
+    return as_rows(points)
 
 
 def as_rows(points: Any) -> Array:
@@ -173,7 +169,7 @@ def as_labels(t: Any, n: int) -> tuple[Array, Array]:
             f"t has {len(classes)} classes, but an SVM separates two. "
             f"The third is {labels.tolist()[row]!r}, at row {row}."
         )
-    return read_only(np.where(labels == classes[1], 1.0, -1.0)), read_only(classes)
+    return np.where(labels == classes[1], 1.0, -1.0), classes
 
 
 def as_penalties(C: Any, n: int) -> Array:
@@ -182,4 +178,4 @@ def as_penalties(C: Any, n: int) -> Array:
     if (penalties <= 0).any():
         first = np.unravel_index(np.argmax(penalties <= 0), penalties.shape)
         raise InvalidInputError(f"C must be positive, but is {penalties[first]:g}{_place(first)}.")
-    return read_only(_flat(penalties, "C", n) if penalties.ndim else np.full(n, penalties))
+    return _flat(penalties, "C", n) if penalties.ndim else np.full(n, penalties)

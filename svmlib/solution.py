@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from svmlib.errors import InvalidInputError, SVMError
-from svmlib.inputs import Array, Names, as_new_points, read_only
+from svmlib.inputs import Array, Names, as_new_points
 from svmlib.intercept import b_interval
 from svmlib.kernels import Kernel, Linear, is_proved
 from svmlib.numerics.space import Candidate, Space, values_from_alpha, values_from_w
@@ -88,7 +88,7 @@ class Solution:
     objective: float
     kkt: KKTReport
     solver: str
-    _w: Array | None  # where φ(x) is written out, g(x) = wᵀ(φ(x) − centre) + _b
+    _w: Any  # where φ(x) is written out, g(x) = wᵀ(φ(x) − centre) + _b
     _centre: Array | None
     _b: float
     _drift: float = 1e-3  # how far a user's kernel may move g before it counts as changed
@@ -97,8 +97,10 @@ class Solution:
         self.__setstate__(vars(self))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        for name, value in state.items():
-            vars(self)[name] = read_only(value) if isinstance(value, np.ndarray) else value
+        vars(self).update(state)
+        for value in state.values():
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
 
     @property
     def w(self) -> Array:
@@ -109,7 +111,7 @@ class Solution:
         ~svmlib.SVMError
             With any other kernel. The error is an :exc:`AttributeError` too.
         """
-        if self._w is None or type(self.kernel) is not Linear:
+        if type(self.kernel) is not Linear:
             raise _NoWeightsError(
                 "Only the linear kernel has a w to show. With this kernel, w lies in the feature "
                 "space and not among the columns of X; use decision_function."

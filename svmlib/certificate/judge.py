@@ -16,6 +16,7 @@ from svmlib.numerics.space import Candidate, Space, space_of
 from svmlib.problem import Problem, dual, primal, slack
 from svmlib.report import Condition, KKTReport
 
+VISIBLE = 0.1  # of tol; a rescaling that moves the primal by less goes unmentioned
 EQUAL = 1e-6  # residuals this close are a tie, which the first row wins and rounding does not
 
 
@@ -97,7 +98,7 @@ def certify(
     found: dict[str, Any] = {k: (computed[k], best[k], np.maximum(low[k], high[k])) for k in best}
     if not problem.hard:
         del found["S8"]  # ξ is defined to meet it
-    if fit.w is not None and fit.w_of_alpha is not None:
+    if fit.w_of_alpha is not None:
         miss = kkt.stationarity(fit.w, fit.w_of_alpha, abs(alpha).sum() * space.spread)
         found["S4"] = miss, miss, miss.max()
 
@@ -113,7 +114,7 @@ def certify(
     found["gap"] = abs(gap), abs(gap) - doubt - excuse, abs(gap) + doubt
 
     reached = float(np.max([worst for _, _, worst in found.values()]) + EPS)
-    if reached < 1 and not space.carries(fit):
+    if not space.carries(fit):
         found["S4"], reached = (found["S4"][0], np.zeros(1), np.inf), np.inf
     explain = partial(wording.explain, problem, fit, margin, b is not None, P, D)
     statements = wording.statements(problem, space).items()
@@ -121,7 +122,7 @@ def certify(
 
     # A rescaling that removes only rounding, or does not show in the primal, needs no mention.
     xi, least = slack(margin), np.where(alpha < C, margin, np.inf).argmin()
-    shows = abs(primal(fit.squared_norm, C, xi * np.isfinite(C)) - P) > tol / 10 * P
+    shows = abs(primal(fit.squared_norm, C, xi * np.isfinite(C)) - P) > VISIBLE * tol * P
     scale = float(scale) if shows and abs(margin[least] - 1) > 4 * noise[least] else 1.0
     gap = gap if rows[-1].status == "fails" else max(gap, 0.0)
     return KKTReport(rows, P, D, gap, tol, scale, primal(fit.squared_norm, C, xi), reached)
@@ -136,7 +137,7 @@ def _margins(problem: Problem, space: Space, fit: Candidate, b: Any) -> tuple[Ar
     else:
         shift, noise = space.shift(fit)
     margin = problem.t * (fit.f + (b + shift))
-    return margin, fit.noise + noise + EPS * abs(margin)
+    return margin, fit.noise + noise
 
 
 def _judge(key: str, number: str, text: str, found: Any, tol: float, explain: Any) -> Condition:

@@ -5,7 +5,6 @@ residual alone proves nothing, since the hulls might miss by less. So a witness 
 they overlap by more than rounding could explain, or if it holds in exact arithmetic.
 """
 
-import math
 from contextlib import suppress
 
 import numpy as np
@@ -14,7 +13,7 @@ from svmlib.errors import NotSeparableError
 from svmlib.inputs import Array
 from svmlib.kernels import RBF, Polynomial
 from svmlib.numerics import monomials
-from svmlib.numerics.linalg import EPS, Breakdown, cholesky_solver
+from svmlib.numerics.linalg import EPS, TINY, Breakdown, cholesky_solver
 from svmlib.numerics.nnls import nnls
 from svmlib.numerics.pivoting import exactly, leaving_row, pivot, whole
 from svmlib.numerics.space import Space
@@ -23,9 +22,11 @@ from svmlib.problem import Problem
 FEW = 50  # points; exact arithmetic can take all of this many
 SUSPECTS = 6  # near-witnesses; together they nearly always hold a true one
 NEARLY, NO_WEIGHT = 1e-11, 1e-13  # what counts as 0 in the residual of a near-witness, and in its λ
+DUST = 1e-15  # a smaller weight in the witness that is returned is only rounding
 REAL, ROUNDING = 1e-6, 50 * EPS  # beside K's trace, the eigenvalues that are plainly one or other
 FLOORS = (1e-2, 1e-6)  # total weights to spread over all points: for a deep overlap, and a thin one
 PLAIN = 8000  # the most points whose K is factorised
+DOUBT = 1e-6  # of the largest u; rounding could have given a smaller g its sign
 EXACT_WORK = 2 * 10**9  # caps exact arithmetic at a few seconds
 
 
@@ -51,7 +52,7 @@ def _plainly_separable(problem: Problem, space: Space, rows: Array) -> bool:
     K, t = space.gram.block(rows) * space.unit + 1, problem.t[rows]  # the 1 supplies a b
     with suppress(Breakdown):
         u = cholesky_solver(K, len(K) * EPS)(t)
-        return bool((t * (K @ u)).min() > max(0.5, 1e-6 * abs(u).max()))
+        return bool((t * (K @ u)).min() > max(0.5, DOUBT * abs(u).max()))
     return False
 
 
@@ -83,14 +84,15 @@ def _witness(problem: Problem, space: Space, rows: Array) -> Array | None:
     def rounded(X: Array) -> Array:
         # Shifting and scaling the columns changes neither the boundaries nor the witnesses.
         Z = X - X[0] if polynomial.coef0 else X
-        return monomials.products(Z / np.maximum(abs(Z).max(axis=0), 1e-300), terms)
+        return monomials.products(Z / np.maximum(abs(Z).max(axis=0), TINY), terms)
 
     if not (suspects := _suspects(rounded(X), t)):
         return None
     for S in suspects:
         if (found := _overlap(rounded(X[S]), t[S], 4 * polynomial.degree * EPS)) is not None:
             return np.bincount(S, found, len(t))
-    for S in suspects[0], np.arange(len(t)) if len(t) <= FEW else np.concatenate(suspects):
+    # The first near-witness is quick to try. If it fails, a true one may mix points of several.
+    for S in suspects[0], np.concatenate(suspects):
         if (found := _exact_witness(monomials.products(exactly(X[S]), terms), t[S])) is not None:
             return np.bincount(S, found, len(t))
     return None
@@ -98,7 +100,7 @@ def _witness(problem: Problem, space: Space, rows: Array) -> Array | None:
 
 def _equations(Phi: Array, t: Array) -> tuple[Array, Array]:
     A = np.vstack([(t > 0).astype(int), (t < 0).astype(int), Phi.T * t.astype(int)])
-    A = A[A.any(axis=1) | (np.arange(len(A)) < 2)]
+    A = A[A.any(axis=1)]
     return A, (np.arange(len(A)) < 2).astype(int)
 
 
@@ -115,13 +117,14 @@ def _overlap(Phi: Array, t: Array, error: float) -> Array | None:
         return None
     # Give every point a weight of at least `floor`. An exact solution lies within
     # ‖residual‖ / σ_min of this one, and if that is less than `floor`, it is still positive.
-    smallest = np.linalg.svd(A, compute_uv=False)[-1] - (error + 8 * EPS) * math.sqrt(A.size)
+    # `error` moves σ_min too, but by under 1/400 of it wherever that test passes.
+    smallest = np.linalg.svd(A, compute_uv=False)[-1]
     for floor in np.array(FLOORS) / len(t):
         target = e - floor * A.sum(axis=1)
         if (rest := _nearly_solve(A, target)) is not None:
             residual = abs(A @ rest - target) + 2 * (error + len(A) * EPS)
             if np.linalg.norm(residual) < floor * smallest / 2:
-                return np.where(witness > NO_WEIGHT / 100, witness, 0)
+                return np.where(witness > DUST, witness, 0)
     return None
 
 
@@ -146,6 +149,7 @@ def _exact_witness(Phi: Array, t: Array) -> Array | None:
     multiple, work = 1, 0
     while table[-1, 0]:
         point = int(np.argmax(table[-1, 1:]))
+        # A product costs about as much as the square of its length, in words of 30 bits.
         work += table.size * (15 + multiple.bit_length() // 30) ** 2
         if table[-1, 1 + point] <= 0 or work > EXACT_WORK:
             return None

@@ -16,6 +16,7 @@ from svmlib.report import KKTReport, beside
 
 UNDECIDED = "rounding could tip this either way."
 ROUNDING = 1e-11  # a tol below this may be out of reach on the best of data
+USEFUL = 0.1  # a larger tol is not worth suggesting
 RAW = 3  # a column whose size is within this factor of 1 gains nothing from rescaling
 
 
@@ -89,7 +90,7 @@ def refusal(
     elif space.checked and space.checked.coarse:
         cause = "The kernel's own values are too coarsely rounded, or are no inner products."
         remedies = {"compute them in float64": True} | remedies
-    elif best.reached < ROUNDING and best.tol < ROUNDING:
+    elif best.reached < ROUNDING:
         cause, remedies = "That is finer than double precision can resolve.", {}
     elif hard:
         cause = "The classes may be too close for double precision to separate, or may overlap."
@@ -98,7 +99,7 @@ def refusal(
     else:
         cause = "The solver stopped short of the optimum."
         remedies["use fewer points"] = True
-    if best.reached < 0.1:
+    if best.reached < USEFUL:
         enough = 10.0 ** math.ceil(math.log10(best.reached))
         remedies[f"ask for the larger tol that was reached, tol={enough:g}"] = True
     remedy = ", or ".join(words for words, applies in remedies.items() if applies)

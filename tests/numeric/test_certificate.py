@@ -122,3 +122,45 @@ def test_a_guess_that_is_not_certified_is_never_returned(monkeypatch):
 def test_bad_arguments(options, message):
     with pytest.raises(InvalidInputError, match=message):
         check_kkt(X, T, **{"alpha": ALPHA, **options})
+
+
+@pytest.mark.parametrize("alpha", [[0.5, 2], [2, 0.5]])
+def test_the_dual_is_taken_where_the_heavier_class_is_scaled_down(alpha):
+    assert check_kkt([-1, 1], [-1, 1], alpha, math.inf).dual == 0.5
+
+
+def test_a_tiny_C_hides_no_failure():
+    for alpha, equation in [([1, 1, 1], "S9"), ([0.5, 0.5, 0], "S12")]:
+        report = check_kkt([-1, 1, 3], [-1, 1, 1], 1e-12 * np.array(alpha), 1e-12, w=[0.5], b=0)
+        assert equation in [c.equation for c in report.failures]
+
+
+def test_a_primal_that_underflows_is_no_proof():
+    assert not check_kkt([-1e170, 1e170], [-1, 1], [0, 0], w=[1e-170], b=0).ok
+
+
+def test_a_boundary_that_faces_the_wrong_way_is_not_turned_round():
+    report = check_kkt([-1, 1], [-1, 1], [0.5, 0.5], w=[-1], b=0)
+    assert report.primal == 4.5 and not report.rescaled
+
+
+def test_the_rows_of_a_failing_report():
+    rows = {c.equation: c for c in check_kkt([-1, 1], [-1, 1], [0.75, 0.25]).conditions}
+    assert rows["S5"].residual == 0.5 and rows["S7"].residual == 0
+    assert [key for key in rows if rows[key].status == "by definition"] == ["S4", "S6", "S8", "S11"]
+
+
+def test_no_condition_holds_to_less_than_a_rounding():
+    report = check_kkt([0, 0], [-1, 1], [1, 1], tol=1e-17)  # every residual is exactly 0
+    assert report.conditions[1].status == "undecided" and report.reached > 1e-16
+
+
+def test_an_undecided_condition_names_its_worst_row():
+    X, t = [[0, 0], [0, 0], [1e17, -1e17], [1, 0], [0, 0]], [-1, -1, 1, 1, -1]
+    row = check_kkt(X, t, np.zeros(5), math.inf, w=[2, 2], b=-1).conditions[3]
+    assert (row.status, row.row) == ("undecided", 2)
+
+
+def test_the_gap_of_a_passing_report_is_kept_but_never_negative():
+    assert check_kkt([-1, 1], [-1, 1], [0.49, 0.49], 10, tol=0.1).gap == pytest.approx(4e-4)
+    assert min(solve(*gaussians(10, seed=seed)).kkt.gap for seed in range(20)) == 0

@@ -15,7 +15,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn.metrics import pairwise
 
-from svmlib import RBF, InvalidInputError, Linear, Polynomial, datasets, solve
+from svmlib import RBF, InvalidInputError, Linear, Polynomial, datasets, inputs, solve
 from svmlib.solvers import progress
 
 X = np.array([[0.0, 1], [1, 1], [2, 4], [5, 1], [5, 3], [2, 0]])
@@ -123,6 +123,9 @@ def spoilt(data, value):
         ({"X": sparse.csr_matrix(X)}, "sparse"),
         ({"X": [[1, 2], [3, 4], [5]]}, "differ in shape, from row 2"),
         ({"X": X[:, :, None]}, r"shape is \(6, 2, 1\)"),
+        ({"X": spoilt(X.astype(object), np.timedelta64(1, "s"))}, "non-number.*row 2"),
+        ({"X": X.astype(complex)}, "non-number.*row 0"),
+        ({"X": np.zeros(0, int), "t": []}, "no rows"),
         ({"X": [], "t": []}, "no rows"),
         ({"X": X[:, :0]}, "no columns"),
         ({"t": T[:5]}, "6 rows, but t has length 5"),
@@ -142,8 +145,9 @@ def spoilt(data, value):
         ({"kernel": "rbf"}, r"RBF\(gamma\)"),
         ({"kernel": RBF}, r"RBF\(gamma\)"),
         ({"kernel": np.dot}, "must take two matrices"),
+        ({"kernel": lambda A, B: A @ B.T + 0j}, "real matrix"),
         ({"kernel": lambda A, B: A}, r"shape \(6, 6\)"),
-        ({"kernel": lambda A, B: np.log(A @ B.T - 1)}, "-inf for rows 0 and 0"),
+        ({"kernel": lambda A, B: np.log(A @ B.T - 1)}, "returned -inf for rows 0 and 0"),
         ({"kernel": lambda A, B: A @ B.T + A[:, :1]}, "not symmetric"),
         ({"kernel": Polynomial(2, coef0=-5)}, "not positive semidefinite"),
         ({"X": [1, 2], "t": [0, 1], "kernel": lambda A, B: np.tanh(A @ B.T)}, "eigenvalue -0.091"),
@@ -156,7 +160,7 @@ def test_bad_input(change, message):
 
 @pytest.mark.parametrize(
     "points, message",
-    [([[1, 2, 3]], "2 features, but X has 3"), ([1, 2], r"as \[x\]"), ([[1, None]], "missing")],
+    [([[1, 2, 3]], "2 features, but X has 3.$"), ([1, 2], r"as \[x\]"), ([[1, None]], "missing")],
 )
 def test_bad_points_to_predict(points, message):
     with pytest.raises(InvalidInputError, match=message):
@@ -225,3 +229,25 @@ def test_importing_loads_nothing_heavy():
 def test_rarer_faults_are_named_too(arguments, words):
     with pytest.raises(InvalidInputError, match=words):
         solve(**{"X": [0, 1], "t": [0, 1]} | arguments)
+
+
+def test_no_points_give_no_predictions():
+    assert FIT.predict(X[:0]).shape == (0,)
+
+
+def test_one_huge_integer_has_no_neighbours_to_be_confused_with():
+    assert solve([0, 1], [0, 1], C=2**60 + 1).kkt.ok
+
+
+def test_repeated_column_names_must_come_in_the_order_of_the_fit():
+    frame = pd.DataFrame(X[:, [0, 1, 1]] * [1, 1, 2], columns=["a", "b", "b"])
+    fit = solve(frame, T)
+    assert_array_equal(fit.predict(frame), T)
+    with pytest.raises(InvalidInputError, match="has the columns"):
+        fit.predict(frame.iloc[:, ::-1])
+
+
+def test_plain_numbers_are_not_inspected_one_by_one(spy):
+    loops = [spy(np, "ndenumerate"), spy(np, "frompyfunc"), spy(inputs, "_is_missing")]
+    solve(X.astype(int), T)
+    assert not any(loops)

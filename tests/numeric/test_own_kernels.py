@@ -4,12 +4,14 @@ import pickle
 
 import numpy as np
 import pytest
+import scipy.linalg
 from numpy.testing import assert_allclose
 from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.metrics import pairwise
 
 from svmlib import RBF, InvalidInputError, NotCertifiedError, Polynomial, SVMError, check_kkt, solve
 from svmlib.datasets import gaussians
+from svmlib.numerics.own_kernel import CheckedMatrix
 
 RAW, MALIGNANT = load_breast_cancer(return_X_y=True)
 FLOWERS = [data[50:] for data in load_iris(return_X_y=True)]
@@ -196,3 +198,46 @@ def test_a_kernel_may_return_truth_values_or_counts(kind):
     X, t = [0, 0, 1, 2], [0, 0, 1, 1]
     fit = solve(X, t, 10, lambda A, B: (A == B.T).astype(kind))
     assert fit.objective == pytest.approx(solve(np.eye(3)[X], t, 10).objective)
+
+
+def lopsided(error, kind):
+    """A kernel on row numbers whose first row is off by `error`."""
+    K = np.eye(3) + 1 / 3
+    K[0, 1:] += error
+    return lambda A, B: K[np.ix_(A[:, 0].astype(int), B[:, 0].astype(int))].astype(kind)
+
+
+def test_more_is_forgiven_in_float32_than_in_doubles():
+    assert solve([0, 1, 2], [0, 1, 1], 1, lopsided(2e-6, "f4")).kkt.ok
+    with pytest.raises(InvalidInputError, match="not symmetric"):
+        solve([0, 1, 2], [0, 1, 1], 1, lopsided(2e-6, "f8"))
+
+
+@pytest.mark.parametrize(
+    "kernel", [lopsided(1e-7, "f8"), lambda A, B: lopsided(0, "f8")(A, B) + 1e-7 * (len(A) < 3)]
+)
+def test_what_is_forgiven_is_measured(kernel):
+    assert 1e-8 < CheckedMatrix(kernel, np.arange(3.0)[:, None]).error < 1e-7
+
+
+@pytest.mark.parametrize("K", [np.eye(3) / 2, np.eye(3) + np.arange(1, 4) * np.eye(3) / 7])
+def test_doubles_are_not_mistaken_for_float32(K):
+    assert not CheckedMatrix(lambda A, B: K[: len(A)], np.zeros((3, 1))).coarse
+
+
+def test_a_users_kernel_that_is_zero_everywhere():
+    assert solve([0, 1], [0, 1], 1, lambda A, B: 0 * A @ B.T).objective == 2
+
+
+def test_naming_an_eigenvalue_takes_no_large_factorisation(spy):
+    calls = spy(scipy.linalg, "eigvalsh")
+    with pytest.raises(InvalidInputError, match="rows 0 to 999 has the eigenvalue"):
+        solve(*gaussians(1100), 1, lambda A, B: -A @ B.T)
+    assert max(len(K) for (K,) in calls) == 1000
+
+
+def test_a_large_C_does_not_hide_a_small_change():
+    fit = solve(*FLOWERS, 1e4, Adjustable())
+    fit.kernel.gamma += 1e-4
+    with pytest.raises(InvalidInputError, match="no longer"):
+        fit.predict(FLOWERS[0])

@@ -8,8 +8,10 @@ import sys
 import numpy as np
 import pytest
 
-from svmlib import RBF, InvalidInputError, check_kkt, solve
+from svmlib import RBF, InvalidInputError, NotCertifiedError, Polynomial, check_kkt, solve
 from svmlib.certificate import judge
+from svmlib.datasets import gaussians
+from svmlib.solvers import proximal, slsqp
 
 PAIR = [-1, 1], [-1, 1]  # α = (½, ½)
 
@@ -70,3 +72,59 @@ def test_everything_prints_on_any_terminal(encoding, monkeypatch):
     assert ("✓ ≤ 1e-8" if encoding == "utf-8" else "ok <= 1e-8") in text
     assert text.count("\\u") == (2 if encoding in ("cp1252", "ascii") else 0)  # only the label
     assert failure.statement == "Σ αt = 0"
+
+
+@pytest.mark.parametrize(
+    "alpha, options, words",
+    [
+        (0.5, {}, ["Optimal:", "w = Σ αtx", "α(t·g − 1 + ξ) = 0"]),
+        (0.5, {"C": math.inf, "kernel": RBF(1)}, ["Not optimal.", "αtφ(x)", "α(t·g − 1) = 0"]),
+        (0.25, {"C": 10}, ["must be C = 10", "primal is 0.5, but the dual only", "primal 10.1"]),
+        (0.25, {"C": math.inf}, ["is too small", "Unscaled, it is not feasible"]),
+        (0.5, {"w": [2], "b": 0}, ["w is 2 but Σ αtx is 1", "w and b that you gave are right"]),
+        (0.5, {"tol": 1e-17}, ["Undecided:", "pass w"]),
+        (0.5, {"tol": 1e-17, "C": math.inf, "w": [1]}, ["less extreme"]),
+    ],
+)
+def test_the_words_fit_the_case(alpha, options, words):
+    text = str(check_kkt(*PAIR, [alpha, alpha], **options))
+    assert [phrase for phrase in words if phrase not in text] == []
+
+
+def test_a_rescaling_is_mentioned_only_if_it_shows_and_is_more_than_rounding():
+    assert not check_kkt(*PAIR, [0.5, 0.5], 10, w=[1 - 1e-12], b=0).rescaled
+    assert not check_kkt(*PAIR, [0.5, 0.5], 1e12, w=[np.nextafter(1, 0)], b=0).rescaled
+
+
+@pytest.mark.parametrize(
+    "scale, offset, kernel, advised",
+    [
+        (1, 100, RBF(0.01), False),  # an offset means nothing to RBF,
+        (1, 100, Polynomial(5), True),  # but much to a polynomial
+        (100, 0, lambda A, B: RBF(1e-6)(A, B), False),  # and a user's X may not be numbers at all
+    ],
+)
+def test_rescaling_is_advised_only_where_it_would_help(scale, offset, kernel, advised):
+    X, t = gaussians(40, 2)
+    with pytest.raises(NotCertifiedError) as error:
+        solve(scale * X + offset, t, 1e12, kernel)
+    assert ("escale" in str(error.value)) == advised
+
+
+def test_a_solver_that_stops_short_is_not_excused_by_rounding(monkeypatch):
+    monkeypatch.setattr(proximal, "FREE_LIMIT", 0)
+    monkeypatch.setattr(slsqp, "guesses", lambda *_: [np.full(2, 0.5)])
+    with pytest.raises(NotCertifiedError, match="stopped short"):
+        solve(*PAIR, 10, RBF(1), "slsqp")
+
+
+def test_a_refusal_passes_over_a_guess_that_overflowed(monkeypatch):
+    monkeypatch.setattr(sys.modules["svmlib.solve"], "finish", lambda *_: (np.full(2, 1e308), None))
+    with pytest.raises(NotCertifiedError) as error:
+        solve(*PAIR)
+    assert error.value.report.dual == 0
+
+
+def test_a_report_prints_to_a_stream_with_no_encoding(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.StringIO())
+    assert "✓" in str(solve(*PAIR).kkt)

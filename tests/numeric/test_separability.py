@@ -9,6 +9,8 @@ from numpy.testing import assert_allclose
 from sklearn.datasets import load_digits, make_classification
 
 from svmlib import RBF, Linear, NotCertifiedError, NotSeparableError, Polynomial, datasets, solve
+from svmlib.certificate import witness
+from svmlib.numerics import monomials
 
 
 def dot(A, B):
@@ -36,6 +38,7 @@ OVERLAPPING = {
     "clouds, cubic": (*datasets.gaussians(200, separation=0.3), Polynomial(3)),
     "clouds, own kernel": (*datasets.gaussians(200), dot),
     "clouds, own quadratic": (*datasets.gaussians(200), lambda A, B: (A @ B.T + 1) ** 2),
+    "twins beside a near twin": ([[1e-7 - 1] * 2, [-1, -1], [-1, -1]], [1, -1, 1], dot),
     "touching, own kernel": (*TOUCHING, dot),
 }
 
@@ -81,3 +84,86 @@ def test_only_points_with_infinite_C_must_be_separated():
     with pytest.raises(NotSeparableError) as error:
         solve(X, t, [math.inf, math.inf, math.inf, 1])
     assert_allclose(error.value.witness, [0.5, 1, 0.5, 0])
+
+
+def refused(X, t, kernel=Linear()):
+    """The error of the hard margin."""
+    with pytest.raises((NotSeparableError, NotCertifiedError)) as error:
+        solve(X, t, math.inf, kernel, progress=False)
+    return error.value
+
+
+def test_a_faint_feature_of_a_users_kernel_still_separates():
+    X, t = datasets.gaussians(60, 1, separation=0.1)
+    assert type(refused(np.column_stack([X, 1e-5 * t]), t, dot)) is NotCertifiedError
+
+
+def test_an_overlap_that_errors_could_undo_proves_nothing():
+    Phi, t = np.array([[0], [1], [0.999]]), np.array([-1, -1, 1])
+    assert witness._overlap(Phi, t, error=0) is not None
+    assert witness._overlap(Phi, t, error=0.01) is None
+
+
+def test_a_point_that_is_not_needed_gets_no_weight():
+    for seed in range(20):
+        X, t = datasets.gaussians(40, 3, 0, seed)
+        weights = refused(X.round(), t).witness
+        assert weights[weights > 0].min() > 1e-9
+
+
+def test_exact_arithmetic_is_spent_only_where_it_can_decide(spy):
+    tried = spy(witness, "_exact_witness")
+    solve(*datasets.gaussians(30, separation=5), math.inf)  # no near-witness
+    solve(*datasets.gaussians(60, separation=5), math.inf, dot)  # too many points
+    refused(*datasets.gaussians(30, separation=0), dot)  # already proved
+    assert not tried
+
+
+def test_exact_arithmetic_stops_at_its_limit(monkeypatch):
+    X, t = [[0, 0], [1, 2], [3, 6]], [-1, 1, -1]  # on a line, so any rounding could part them
+    assert type(refused(X, t)) is NotSeparableError
+    monkeypatch.setattr(witness, "EXACT_WORK", 0)
+    assert type(refused(X, t)) is NotCertifiedError
+
+
+def test_a_witness_may_mix_the_points_of_several_near_ones():
+    # Row 2 misses the lower class by a rounding, and row 3 touches it.
+    X, t = [[0, 0], [4, 0], [2, 1e-20], [1, 0], [0, 0], [4, 0]], [-1, -1, 1, 1, -1, -1]
+    for order in np.random.default_rng(0).permuted(np.tile(np.arange(6), (20, 1)), axis=1):
+        points = np.vstack([np.array(X)[order], [2, 3]])
+        assert type(refused(points, [*np.array(t)[order], 1])) is NotSeparableError
+
+
+def test_only_a_few_near_witnesses_are_sought(spy):
+    solved = spy(witness, "nnls")
+    refused(*datasets.gaussians(500, separation=0))
+    assert len(solved) < 2 * witness.SUSPECTS
+
+
+@pytest.mark.parametrize(
+    "kernel, error", [(Linear(), NotSeparableError), (Polynomial(2), NotCertifiedError)]
+)
+def test_the_limit_on_features_does_not_apply_to_the_points_themselves(kernel, error, monkeypatch):
+    monkeypatch.setattr(monomials, "LIMIT", 0)
+    assert type(refused([0, 1, 2, 3], [-1, 1, -1, 1], kernel)) is error
+
+
+@pytest.mark.parametrize(
+    "n, d, kernel", [(30, 2, Linear()), (1000, 2, Polynomial(2)), (1100, 1100, Linear())]
+)
+def test_the_shortcut_is_not_tried_on_a_singular_or_huge_K(n, d, kernel, monkeypatch):
+    monkeypatch.setattr(witness, "PLAIN", 1000)
+    monkeypatch.delattr(witness, "cholesky_solver")
+    X, t = datasets.gaussians(n, d)
+    X[0], t[:2] = X[1], (-1, 1)
+    assert type(refused(X, t, kernel)) is NotSeparableError
+
+
+def test_rounding_does_not_pass_for_a_separating_g():
+    X = [[1e-7 - 1] * 2, [-1, -1], [-1, -1]]
+    assert type(refused([[1, 1], [2, 2], [3, 3]], [1, -1, 1], dot)) is NotSeparableError
+    assert type(refused(X, [1, -1, -1], dot)) is NotSeparableError
+
+
+def test_an_overflow_is_named_with_the_hard_margin_too():
+    assert "overflows" in str(refused([-1e308, 0, 1e308], [1, -1, 1]))
