@@ -67,7 +67,7 @@ def as_floats(data: Any, name: str, names: Names = None, allow_inf: bool = False
         first = np.unravel_index(np.argmax(bad), bad.shape)
         what = "NaN (a missing value)" if np.isnan(floats[first]) else str(floats[first])
         raise InvalidInputError(f"{name} has {what}{_place(first, names)}.")
-    if array.dtype.kind in "iu" and array.ndim and array.size and abs(floats).max() > 2**53:
+    if array.dtype.kind in "iu" and array.size and abs(floats).max() > 2**53:
         # Doubles skip integers up here. That matters once it blurs a column's differences.
         lost = abs(array.astype(object) - np.frompyfunc(int, 1, 1)(floats))
         if (blurred := np.argwhere(lost > BLURRED * np.ptp(floats, axis=0))).size:

@@ -107,9 +107,9 @@ def certify(
     # Where α was feasible up to rounding, moving it would only add more.
     moved = space.evaluate(feasible) if (abs(feasible - alpha) > 8 * EPS * feasible).any() else fit
     D = dual(moved.alpha, moved.alpha_Q_alpha)
-    gap, doubt = kkt.gap(P, D), abs(alpha) @ noise / abs(P or 1.0)
+    gap, doubt = kkt.gap(P, D), abs(alpha) @ noise / abs(P)
     # Merely storing an optimal α in doubles can lower the dual, and move the point that rescales.
-    excuse = (EPS * np.linalg.norm(alpha * space.lengths)) ** 2 / abs(P or 1.0)
+    excuse = (EPS * np.linalg.norm(alpha * space.lengths)) ** 2 / abs(P)
     excuse += 2 * noise[abs(margin - 1) < noise].max(initial=0)
     found["gap"] = abs(gap), abs(gap) - doubt - excuse, abs(gap) + doubt
 

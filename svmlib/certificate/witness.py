@@ -22,7 +22,6 @@ from svmlib.problem import Problem
 FEW = 50  # points; exact arithmetic can take all of this many
 SUSPECTS = 6  # near-witnesses; together they nearly always hold a true one
 NEARLY, NO_WEIGHT = 1e-11, 1e-13  # what counts as 0 in the residual of a near-witness, and in its λ
-DUST = 1e-15  # a smaller weight in the witness that is returned is only rounding
 REAL, ROUNDING = 1e-6, 50 * EPS  # beside K's trace, the eigenvalues that are plainly one or other
 FLOORS = (1e-2, 1e-6)  # total weights to spread over all points: for a deep overlap, and a thin one
 PLAIN = 8000  # the most points whose K is factorised
@@ -33,7 +32,7 @@ EXACT_WORK = 2 * 10**9  # caps exact arithmetic at a few seconds
 def require_separable(problem: Problem, space: Space) -> None:
     """Raise NotSeparableError if the points with C = inf provably cannot be separated."""
     rows = np.flatnonzero(np.isinf(problem.C))
-    if len(np.unique(problem.t[rows])) < 2 or not np.isfinite(space.lengths).all():
+    if len(np.unique(problem.t[rows])) < 2:
         return
     found = None if _plainly_separable(problem, space, rows) else _witness(problem, space, rows)
     if found is not None:
@@ -52,7 +51,7 @@ def _plainly_separable(problem: Problem, space: Space, rows: Array) -> bool:
     K, t = space.gram.block(rows) * space.unit + 1, problem.t[rows]  # the 1 supplies a b
     with suppress(Breakdown):
         u = cholesky_solver(K, len(K) * EPS)(t)
-        return bool((t * (K @ u)).min() > max(0.5, DOUBT * abs(u).max()))
+        return bool((t * (K @ u)).min() > DOUBT * abs(u).max())
     return False
 
 
@@ -124,7 +123,7 @@ def _overlap(Phi: Array, t: Array, error: float) -> Array | None:
         if (rest := _nearly_solve(A, target)) is not None:
             residual = abs(A @ rest - target) + 2 * (error + len(A) * EPS)
             if np.linalg.norm(residual) < floor * smallest / 2:
-                return np.where(witness > DUST, witness, 0)
+                return witness
     return None
 
 

@@ -80,7 +80,7 @@ def finished(problem: Problem, space: Space, u: Array, watch: Watch) -> tuple[Ar
         u, r = new, r - d_f
         # A long step leaves rounding of its own in r. So near the end, r is computed afresh.
         stale |= EPS * abs(step).sum() > STALE * space.unit
-        if stale and met:
+        if met:
             r, stale = t - space.values(abs(u))[0], False
     return u, None
 
@@ -110,10 +110,10 @@ def _step(
         watch("finishing")
         wanted = np.clip(sigma * r, down, up)
         free = (down < wanted) & (wanted < up)
-        if not free.any():  # then b is undetermined, so free the nearest point
-            free[np.argmin(abs(sigma * r - wanted))] = True
-            wanted[free] = sigma * r[free]
-        F = np.flatnonzero(free)
+        # b needs one free point. Take the nearest of those that can move Σ u towards 0.
+        beyond = sigma * r - wanted
+        free[np.where(beyond * (wanted.sum() + excess) < 0, np.inf, abs(beyond)).argmin()] = True
+        F, wanted = np.flatnonzero(free), np.where(free, sigma * r, wanted)
         d_d, K_F = wanted - d, K.take(F, 0).take(F, 1)
         change, d_b = _on_margin(K_F, -times(d_d)[F], wanted.sum() + excess, sigma)
         d_d[F] += change

@@ -164,3 +164,21 @@ def test_an_undecided_condition_names_its_worst_row():
 def test_the_gap_of_a_passing_report_is_kept_but_never_negative():
     assert check_kkt([-1, 1], [-1, 1], [0.49, 0.49], 10, tol=0.1).gap == pytest.approx(4e-4)
     assert min(solve(*gaussians(10, seed=seed)).kkt.gap for seed in range(20)) == 0
+
+
+def statuses(*problem, **options):
+    return {c.equation: c.status for c in check_kkt(*problem, **options).conditions}
+
+
+def test_a_residual_of_zero_does_not_pass_where_rounding_could_hide_more():
+    # Row 3 is computed to lie exactly on its margin, but from two terms of size 1e12.
+    X, t = [[0, 0], [0, 0], [1, 0], [1e12 + 1, -1e12], [0, 0]], [-1, -1, 1, 1, -1]
+    given = {"w": [2, 2], "b": -1}
+    assert statuses(X, t, [1, 0, 1, 0, 0], **given)["S12"] == "undecided"  # it may have slack
+    assert statuses(X, t, [1, 1, 1, 1, 0], **given)["S9"] == "undecided"  # it may lie beyond
+
+
+def test_a_residual_does_not_fail_where_rounding_could_have_made_it():
+    assert statuses([-1, 1, 1], [-1, 1, 1], [0.3, 0.1, 0.2], tol=1e-17)["S5"] == "undecided"
+    X, t = [0, 0, 1], [-1, 1, 1]
+    assert statuses(X, t, [1e12 - 1e5, 1e12 - 1e5, 0], 1e12, RBF(1))["gap"] == "undecided"

@@ -81,7 +81,7 @@ def test_a_good_linear_guess_needs_one_step(spy):
     assert len(steps) == 1
 
 
-@pytest.mark.parametrize("C, gamma", [(1e-3, 1), (1e4, 0.02)])
+@pytest.mark.parametrize("C, gamma", [(np.geomspace(1e-4, 1e-2, 40), 1), (1e4, 0.02)])
 def test_an_optimal_guess_is_left_alone(C, gamma, spy):
     problem = *gaussians(40), C, RBF(gamma)
     alpha, factorised = solve(*problem).alpha, spy(proximal, "cholesky_solver")
@@ -95,13 +95,23 @@ def test_too_many_free_points_are_not_factorised(monkeypatch):
     assert_array_equal(finished(np.full(30, 0.5), *gaussians(30), 1, RBF(1))[0], 0.5)
 
 
-@pytest.mark.parametrize("guess, C", [([0.1] * 2, 0.5), ([0.5, 0.5, 1], 100)])
-def test_a_first_step_that_leaves_the_box_is_not_taken(guess, C, spy):
-    X, t = [0, 1, 3][: len(guess)], [-1, 1, 1][: len(guess)]
-    problem, space = posed(X, t, C, Polynomial(1))
-    steps, u = spy(proximal, "_step"), np.array(guess) * problem.t
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_a_first_step_that_leaves_the_box_is_not_taken(sign, spy):
+    problem, space = posed([0, 1], [-sign, sign], [0.5, 100], Polynomial(1))  # it would give α = 2
+    steps, u = spy(proximal, "_step"), 0.1 * problem.t
     proximal.finished(problem, space, u, lambda state: None)
     assert sorted(steps[0][2]) == sorted(problem.box[0] - u)  # the room that the guess had
+
+
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_a_proximal_step_meets_its_conditions_exactly(sign):
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        X, r, (down, up) = rng.normal(size=(8, 2)), sign * rng.normal(size=8), rng.random((2, 8))
+        d, b, _ = proximal._step(K := RBF(1)(X, X), r, -down, up, 0.1, 5.0, lambda state: None)
+        wanted = np.clip(5 * (r - K @ d - b), -down, up)
+        assert_allclose([*d, d.sum()], [*wanted, -0.1], atol=1e-12)
+        assert_array_equal((d == up) | (d == -down), (wanted == up) | (wanted == -down))
 
 
 @pytest.mark.parametrize("C, sums", [(1, 1), (1e5, 2)])
@@ -134,9 +144,14 @@ def test_wide_classes_that_coincide_have_no_w():
     assert solve(np.vstack([X, X[::-1]]), [0, 0, 0, 1, 1, 1], 1 / 3).margin == math.inf
 
 
-def test_newton_makes_only_so_many_guesses():
-    guesses = newton.guesses(*posed(*gaussians(30)), Watch("newton", False))
-    assert len(list(guesses)) <= 10
+def test_newton_stops_once_only_rounding_is_left():
+    steps = []
+    list(newton.guesses(*posed(*gaussians(30)), steps.append))
+    assert len(steps) < 40
+
+
+def test_a_newton_step_is_never_longer_than_the_whole():
+    assert [newton._longest_step(np.array([fall])) for fall in (-4, -0.1, 1)] == [0.25, 1, 1]
 
 
 def test_newton_hands_over_what_it_has_when_its_steps_run_out(monkeypatch):

@@ -134,6 +134,7 @@ def spoilt(data, value):
         ({"t": spoilt(T, 0)}, "3 classes.*1, at row 3"),
         ({"t": spoilt(T, math.nan)}, "NaN.*row 2"),
         ({"t": spoilt(WORDS, math.nan)}, "missing value at row 2"),
+        ({"t": pd.array(spoilt(T > 0, None))}, "missing value at row 2"),
         ({"t": spoilt(WORDS, 1)}, "mixes text and numbers: 1 at row 2"),
         ({"C": 0}, "positive, but is 0"),
         ({"C": math.nan}, "C has NaN"),
@@ -150,7 +151,7 @@ def spoilt(data, value):
         ({"kernel": lambda A, B: np.log(A @ B.T - 1)}, "returned -inf for rows 0 and 0"),
         ({"kernel": lambda A, B: A @ B.T + A[:, :1]}, "not symmetric"),
         ({"kernel": Polynomial(2, coef0=-5)}, "not positive semidefinite"),
-        ({"X": [1, 2], "t": [0, 1], "kernel": lambda A, B: np.tanh(A @ B.T)}, "eigenvalue -0.091"),
+        ({"X": [1, 2], "t": [0, 1], "kernel": lambda A, B: np.tanh(A @ B.T)}, "0 to 1 .* -0.091"),
     ],
 )
 def test_bad_input(change, message):

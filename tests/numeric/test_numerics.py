@@ -47,6 +47,13 @@ def test_qr_takes_over_only_where_the_identity_is_drowned(size, by_qr, spy):
     assert bool(calls) == by_qr
 
 
+def test_qr_takes_over_where_cholesky_meets_a_negative_pivot(spy):
+    calls = spy(linalg, "qr")
+    for row in np.random.default_rng(0).uniform(1e15, 2e15, (20, 1, 2)):
+        linalg.normal_solver(lambda row=row: iter([row]), 2)
+    assert len(calls) == 20
+
+
 def test_a_row_longer_than_a_block():
     assert solve(*gaussians(4, linalg.CACHED_ENTRIES + 1)).kkt.ok
 
@@ -73,7 +80,9 @@ def test_the_rank_of_a_polynomial_is_found():
 
 
 def test_a_large_K_of_rank_zero():
-    assert solve(np.zeros(1000), np.arange(1000) % 2, 1, Polynomial(2, coef0=0), "newton").kkt.ok
+    with np.errstate(divide="ignore"):  # α has no natural unit here
+        Z = space(np.zeros(1000), np.arange(1000) % 2, 1, Polynomial(2, coef0=0)).features(200)
+    assert_array_equal(Z, np.zeros((1000, 1)))
 
 
 @pytest.mark.parametrize("tol, alpha", [(1e-13, 1), (0.1, 1e6)])
@@ -89,10 +98,10 @@ def test_rbf_is_one_matrix_product_and_its_diagonal_is_known(monkeypatch):
     assert solve(*gaussians(30), 1, RBF(1)).kkt.ok
 
 
-@pytest.mark.parametrize("n, C", [(30, 1), (30, 1e5), (1000, 1)])
+@pytest.mark.parametrize("n, C", [(60, 1), (60, 1e6), (1000, 1)])
 def test_a_users_kernel_is_asked_only_for_the_check(n, C):
     sizes = []
-    solve(*gaussians(n), C, lambda A, B: sizes.append(len(A)) or RBF(0.5)(A, B))
+    solve(*gaussians(n, separation=0.3), C, lambda A, B: sizes.append(len(A)) or RBF(0.5)(A, B))
     assert sizes == [n, 8]  # so the proof is for the very values that were checked
 
 

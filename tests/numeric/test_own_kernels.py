@@ -9,7 +9,16 @@ from numpy.testing import assert_allclose
 from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.metrics import pairwise
 
-from svmlib import RBF, InvalidInputError, NotCertifiedError, Polynomial, SVMError, check_kkt, solve
+from svmlib import (
+    RBF,
+    InvalidInputError,
+    NotCertifiedError,
+    Polynomial,
+    Solution,
+    SVMError,
+    check_kkt,
+    solve,
+)
 from svmlib.datasets import gaussians
 from svmlib.numerics.own_kernel import CheckedMatrix
 
@@ -26,7 +35,7 @@ def single(A, B):
 @pytest.mark.parametrize("shift", [0, 1])
 def test_a_far_point_does_not_excuse_a_negative_eigenvalue(far, kernel, shift):
     X, t = np.roll([[0, -0.5, 0.5, -1.5, far], [-1, 1, -1, 1, 1]], shift, axis=1)
-    with pytest.raises(InvalidInputError, match="not positive semidefinite"):
+    with pytest.raises(InvalidInputError, match="semidefinite.*(eigenvalue -|negative eigen)"):
         solve(X, t, 1, kernel)
     with pytest.raises(InvalidInputError, match="not positive semidefinite"):
         check_kkt(X, t, np.ones(5), 1, kernel)
@@ -220,7 +229,7 @@ def test_what_is_forgiven_is_measured(kernel):
     assert 1e-8 < CheckedMatrix(kernel, np.arange(3.0)[:, None]).error < 1e-7
 
 
-@pytest.mark.parametrize("K", [np.eye(3) / 2, np.eye(3) + np.arange(1, 4) * np.eye(3) / 7])
+@pytest.mark.parametrize("K", [np.eye(3) / 2, np.diag([1, 1 + 2**-23, 1 / 7])])
 def test_doubles_are_not_mistaken_for_float32(K):
     assert not CheckedMatrix(lambda A, B: K[: len(A)], np.zeros((3, 1))).coarse
 
@@ -241,3 +250,9 @@ def test_a_large_C_does_not_hide_a_small_change():
     fit.kernel.gamma += 1e-4
     with pytest.raises(InvalidInputError, match="no longer"):
         fit.predict(FLOWERS[0])
+
+
+def test_a_proved_kernel_is_not_checked_again_at_prediction(spy):
+    fit, calls = solve(*FLOWERS, 1, RBF(0.5)), spy(Solution, "_g")
+    fit.predict(FLOWERS[0])
+    assert len(calls) == 1

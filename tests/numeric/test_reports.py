@@ -94,6 +94,9 @@ def test_the_words_fit_the_case(alpha, options, words):
 def test_a_rescaling_is_mentioned_only_if_it_shows_and_is_more_than_rounding():
     assert not check_kkt(*PAIR, [0.5, 0.5], 10, w=[1 - 1e-12], b=0).rescaled
     assert not check_kkt(*PAIR, [0.5, 0.5], 1e12, w=[np.nextafter(1, 0)], b=0).rescaled
+    # The same, behind a point that has real slack.
+    X, t, C = [0, -1, 1], [1, -1, 1], [1e-9, 1e12, 1e12]
+    assert not check_kkt(X, t, [1e-9, 0.5, 0.5], C, w=[np.nextafter(1, 0)], b=0).rescaled
 
 
 @pytest.mark.parametrize(
@@ -121,8 +124,13 @@ def test_a_solver_that_stops_short_is_not_excused_by_rounding(monkeypatch):
 def test_a_refusal_passes_over_a_guess_that_overflowed(monkeypatch):
     monkeypatch.setattr(sys.modules["svmlib.solve"], "finish", lambda *_: (np.full(2, 1e308), None))
     with pytest.raises(NotCertifiedError) as error:
-        solve(*PAIR)
+        solve(*PAIR, C=10)
     assert error.value.report.dual == 0
+
+
+def test_many_terms_can_cancel_where_no_single_one_is_too_large():
+    with pytest.raises(NotCertifiedError, match="cancel"):
+        solve(np.zeros(400), np.arange(400) % 2, 1e7, RBF(1))
 
 
 def test_a_report_prints_to_a_stream_with_no_encoding(monkeypatch):

@@ -165,5 +165,13 @@ def test_rounding_does_not_pass_for_a_separating_g():
     assert type(refused(X, [1, -1, -1], dot)) is NotSeparableError
 
 
-def test_an_overflow_is_named_with_the_hard_margin_too():
-    assert "overflows" in str(refused([-1e308, 0, 1e308], [1, -1, 1]))
+@pytest.mark.parametrize("kernel", [Linear(), Polynomial(1), Polynomial(3)])
+@pytest.mark.parametrize("size", [1e200, 1e308])
+def test_an_overflow_gives_no_false_witness(kernel, size):
+    assert "overflows" in str(refused([-size, 0, size], [-1, 1, 1], kernel))
+
+
+def test_exact_arithmetic_stops_when_it_has_shown_that_the_hulls_miss(spy):
+    pivots = spy(witness, "pivot")
+    assert type(refused([0, 1, 1 + 2e-16, 2], [-1, -1, 1, 1])) is NotCertifiedError
+    assert 0 < len(pivots) < 20
