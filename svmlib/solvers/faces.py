@@ -20,7 +20,8 @@ from svmlib.problem import Problem
 from svmlib.solvers.progress import Watch
 
 WORK = 2e10  # multiplications; where steps are dear, give up sooner and let the solver improve
-FEWEST_STEPS, MOST_STEPS = 20, 1000
+FEWEST_STEPS = 20  # however dear they are; a good guess needs no more
+OVERHEAD = 2e6  # multiplications that take as long as the Python around one step
 PASSES = 3  # each removes most of the error that the one before it left
 UNMET = 1e-9  # a part of t this large, outside the span of the free points, is not rounding
 
@@ -29,8 +30,8 @@ def finished(problem: Problem, space: LinearSpace, u: Array, watch: Watch) -> tu
     """The optimal u and w, or the best that were reached from this u."""
     low, high = problem.box
     free = np.flatnonzero((low < u) & (u < high))
-    cost = 1 + len(free) * min(len(free), space.width) ** 2
-    steps_left, seen = min(MOST_STEPS, FEWEST_STEPS + int(WORK / cost)), set()
+    cost = OVERHEAD + space.Z.size + len(free) * min(len(free), space.width) ** 2
+    steps_left, seen = FEWEST_STEPS + int(WORK / cost), set()
 
     while steps_left > 0:
         before, moving, w = u.copy(), free, None

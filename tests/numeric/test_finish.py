@@ -66,13 +66,12 @@ def test_rounding_between_twins_is_not_a_direction():
     assert faces._direction(space, np.array([1, 2]), np.zeros(2), 0)[1] == math.inf
 
 
-@pytest.mark.parametrize("work, most", [(0, faces.FEWEST_STEPS), (1e20, 50)])
-def test_the_linear_finish_gives_up_sooner_where_steps_are_dear(work, most, monkeypatch, spy):
-    monkeypatch.setattr(faces, "WORK", work)
-    monkeypatch.setattr(faces, "MOST_STEPS", 50)
+@pytest.mark.parametrize("d, free, more", [(2, 200, 9), (100, 200, 4), (200, 60, 8)])
+def test_the_linear_finish_gives_up_sooner_where_steps_are_dear(d, free, more, monkeypatch, spy):
+    monkeypatch.setattr(faces, "WORK", 10 * faces.OVERHEAD)
     steps = spy(faces, "_direction")
-    finished(np.full(200, 0.5), *gaussians(200))
-    assert len(steps) == most
+    finished(0.5 * (np.arange(200) < free), *gaussians(200, d))
+    assert len(steps) == faces.FEWEST_STEPS + more
 
 
 def test_a_good_linear_guess_needs_one_step(spy):

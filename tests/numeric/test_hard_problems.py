@@ -137,10 +137,15 @@ def test_smo_makes_a_second_guess_only_if_the_finish_may_have_run_out_of_room(mo
     assert 1 < len(list(smo.guesses(*arguments))) < 8
 
 
-@pytest.mark.parametrize("n, d, C", [(800, 10, 100), (2000, 10, 10), (600, 40, 1e4)])
-def test_smo_goes_on_until_the_linear_finish_can_take_over(n, d, C):
+@pytest.mark.parametrize("n, d, C", [(800, 10, 100), (2000, 10, 10), (700, 3, 1e6)])
+def test_smo_fits_a_linear_problem_with_a_large_C(n, d, C):
     X, t = gaussians(n, d)
     assert_allclose(solve(X, t, C, solver="smo").w, solve(X, t, C).w, atol=1e-8)
+
+
+def test_smo_goes_on_until_the_linear_finish_can_take_over(monkeypatch):
+    monkeypatch.setattr(faces, "WORK", 0)  # as if each of its steps were dear
+    assert solve(*gaussians(300, 10), 30, solver="smo").kkt.ok
 
 
 @pytest.mark.parametrize("kernel", [Linear(), Polynomial(2, coef0=0)])
