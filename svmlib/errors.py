@@ -68,7 +68,7 @@ class NotCertifiedError(SVMError):
     message : str
         What to tell the user.
     report : ~svmlib.KKTReport, optional
-        Kept as an attribute: the report with the smallest gap that was reached.
+        Kept as an attribute: the report that came nearest to passing.
 
     Examples
     --------

@@ -39,13 +39,13 @@ STALE = 1e-11  # an error in r that is worth a whole product with K
 def finished(problem: Problem, space: Space, u: Array, watch: Watch) -> tuple[Array, None]:
     """The optimal u, or the best that was reached from this one. K gives no w."""
     t, (low, high) = problem.t, problem.box
-    r, sigma, stalls, stale = t - space.values(abs(u))[0], 0.0, 0, False
-    b = best_b(t, problem.C, t - r)
+    r, stale, fresh = t - space.values(abs(u))[0], False, True
+    b, sigma, stalls = best_b(t, problem.C, t - r), 0.0, 0
     # 1/σ must outweigh the errors in K, or a step has no maximum. A far point sets no scale.
     errors = 8 * EPS + (space.checked.error if space.checked else 0)
     largest = 1 / (errors * math.sqrt(len(u)) * (np.median(space.lengths) ** 2 + EPS / space.unit))
 
-    for steps in range(MOST_STEPS + len(u) // 10):
+    for _ in range(MOST_STEPS + len(u) // 10):
         rising, falling = b_bounds(u, r, low, high)
         free, error = (low < u) & (u < high), np.maximum(rising - b, b - falling)
         noise = space.noise(abs(u)) / 4  # well within it, as the certificate adds all of it again
@@ -55,9 +55,14 @@ def finished(problem: Problem, space: Space, u: Array, watch: Watch) -> tuple[Ar
         stuck = stalls == STALLS or noise.max() > HOPELESS or free.sum() > FREE_LIMIT
         if (met and not stale) or stuck:
             break
+        if met:  # but long steps have left rounding of their own in r
+            r, stale, fresh = t - space.values(abs(u))[0], False, True
+            continue
 
-        if not steps and free.any():  # a good guess has the right free points already
-            W = np.flatnonzero(free)
+        # A good guess has the right free points already, and so has a fit that lacked only a fresh
+        # r. Solve for those directly: at a large σ, a step adds as much rounding as it removes.
+        if fresh and free.any():
+            W, fresh = np.flatnonzero(free), False
             step, d_b = _on_margin(space.gram.block(W), r[W] - b, excess, largest)
             if not ((low[W] < u[W] + step) & (u[W] + step < high[W])).all():
                 continue
@@ -78,10 +83,7 @@ def finished(problem: Problem, space: Space, u: Array, watch: Watch) -> tuple[Ar
         gain = step @ (r - b - d_f / 2)[W]
         stalls += not gain > EPS * abs(u).sum()
         u, r = new, r - d_f
-        # A long step leaves rounding of its own in r. So near the end, r is computed afresh.
         stale |= EPS * abs(step).sum() > STALE * space.unit
-        if met:
-            r, stale = t - space.values(abs(u))[0], False
     return u, None
 
 

@@ -120,6 +120,16 @@ def test_f_is_summed_afresh_only_after_long_steps_and_at_the_end(C, sums, spy):
     assert sums <= len(calls) < 2 * sums
 
 
+def test_the_finish_does_not_chase_rounding_with_more_steps(monkeypatch, spy):
+    problem, space = posed(*gaussians(1500, 10), 2**20, RBF(2**-6))
+    guess = next(smo.guesses(problem, space, Watch("smo", False)))
+    steps, taken, values = spy(proximal, "_step"), [], space.values
+    monkeypatch.setattr(space, "values", lambda alpha: taken.append(len(steps)) or values(alpha))
+    alpha, _ = finish(problem, space, guess, lambda state: None)
+    assert taken[:2] == [0, len(steps)]  # once f has been summed afresh, a direct solve is enough
+    assert check_kkt(problem.X, problem.t, alpha, problem.C, problem.kernel).ok
+
+
 def test_a_rounding_away_from_a_huge_C_is_at_the_bound():
     C = np.full(1, 1e12 / 3)
     assert onto_bounds(np.nextafter(C, 0), C, 1e-12) == C
