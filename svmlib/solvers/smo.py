@@ -23,7 +23,7 @@ BLOCK = 512  # variables; their piece of K stays in the processor's cache
 STEPS_PER_POINT = 300  # then SMO is zigzagging, and gives up
 FIRST_AIM, LAST_AIM = 1e-4, 1e-13  # violations of (18.3): enough for the finish, and only rounding
 PATIENCE = 3  # steps for each point, after which the finish does better, however far it must go
-GRACE, FEW = 1000, 100  # steps and points added to those limits: a small problem takes no time
+GRACE = 1000  # steps added to that, so that SMO solves a small problem by itself
 NEARER = 100  # a later guess waits until the violation is this many times smaller
 BLOCK_AIM = 0.1  # of the violation; beyond that, a fresh block gains more than this one
 FLAT = 1e-15  # the least η, beside K: two equal points have none, and their step runs to the box
@@ -38,7 +38,7 @@ def guesses(problem: Problem, space: Space, watch: Watch) -> Iterator[Array]:
     u, r, block = np.zeros(n), t.copy(), np.arange(0)
     steps, aim, patience = 0, FIRST_AIM, PATIENCE * n + GRACE
 
-    while steps < STEPS_PER_POINT * (n + FEW):
+    while steps < STEPS_PER_POINT * n:
         watch.gap(problem, u * t, f=t - r)
         rising, falling = b_bounds(u, r, low, high)
         violation = rising.max() - falling.min()  # of (18.3)

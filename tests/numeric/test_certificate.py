@@ -182,3 +182,9 @@ def test_a_residual_does_not_fail_where_rounding_could_have_made_it():
     assert statuses([-1, 1, 1], [-1, 1, 1], [0.3, 0.1, 0.2], tol=1e-17)["S5"] == "undecided"
     X, t = [0, 0, 1], [-1, 1, 1]
     assert statuses(X, t, [1e12 - 1e5, 1e12 - 1e5, 0], 1e12, RBF(1))["gap"] == "undecided"
+
+
+def test_a_gap_does_not_fail_where_rounding_could_have_opened_it():
+    twins = [0, 0], [-1, 1]  # neither is near its margin, so only the doubt in P excuses the gap
+    assert statuses(*twins, [1e12 - 1e7] * 2, 1e12, RBF(1))["gap"] == "undecided"
+    assert statuses(*twins, [1e12 - 1e10] * 2, 1e12, RBF(1))["gap"] == "fails"

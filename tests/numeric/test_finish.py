@@ -189,3 +189,44 @@ def test_smo_counts_only_free_points_against_the_finishs_limit(monkeypatch):
     monkeypatch.setattr(smo, "FREE_LIMIT", 0)
     [late] = smo.guesses(problem, space, watch)
     assert check_kkt(problem.X, problem.t, late, 1, problem.kernel).ok
+
+
+def test_smo_solves_a_small_problem_without_the_finish():
+    problem, space = posed(*gaussians(12, 2, 0.3), 100, RBF(0.1))
+    [guess] = smo.guesses(problem, space, Watch("smo", False))
+    assert_allclose(guess, solve(problem.X, problem.t, 100, RBF(0.1)).alpha, atol=0.1)
+
+
+def test_a_near_twin_does_not_end_a_block_early():
+    X, u, r = np.array([[0], [1e-6], [1]]), np.zeros(3), np.array([1, 0.99, -1])
+    smo._pair_steps(X @ X.T, u, r, np.full(3, -9), np.full(3, 9), aim=0.1)
+    assert np.ptp(r[abs(u) < 9]) < 0.1
+
+
+@pytest.mark.parametrize("kernel", [Linear(), RBF(1)])
+@pytest.mark.parametrize("value", [math.inf, math.nan])
+def test_a_guess_that_overflowed_is_a_breakdown(kernel, value):
+    with pytest.raises(Breakdown, match="overflowed"):
+        finished([value, value], [-1, 1], [-1, 1], math.inf, kernel)
+
+
+def test_a_b_that_suits_every_point_with_room_to_spare_still_gives_a_step(monkeypatch):
+    monkeypatch.setattr(proximal, "best_b", lambda *_: -3.0)
+    X, t = [0, 0, 0], [1, -1, -1]
+    assert check_kkt(X, t, finished([1, 0, 0], X, t, 1, RBF(1))[0], 1, RBF(1)).ok
+
+
+@pytest.mark.parametrize("noise, freed", [([1, 1], 2), ([3, 0], 0), ([0, 3], 0)])
+def test_a_pair_is_not_freed_for_the_rounding_of_either(noise, freed):
+    problem, _ = posed([-1, 1], [-1, 1])  # with f = ±0.25 the wrong way round, r differs by 2.5
+    wrong = faces._to_free(problem, np.zeros(2), np.array([0.25, -0.25]), np.array(noise))
+    assert len(wrong) == freed
+
+
+def test_rounding_among_many_columns_in_proportion_is_not_a_direction():
+    rng = np.random.default_rng(0)
+    x, t = rng.uniform(0.9, 1, 300) * rng.choice([-1, 1], 300), rng.choice([-1, 1], 300)
+    _, space = posed(np.outer(x, rng.uniform(1, 2, 900)), t)
+    climb, length, _ = faces._direction(space, np.arange(300), np.zeros(900), 0)
+    assert length == math.inf
+    assert_allclose(climb, t - np.polyval(np.polyfit(x, t, 1), x), atol=1e-9)

@@ -137,3 +137,15 @@ def test_nnls_agrees_with_scipy_and_then_stops(rank, reachable, spy):
         assert 0 <= x.min() and x.max() < 1e3
         assert np.linalg.norm(A @ x - e) == pytest.approx(np.linalg.norm(best), abs=1e-6)
     assert len(solves) < 20 * 8
+
+
+def test_a_whole_K_is_not_copied_into_the_cache():
+    K = gram.Gram(Linear(), np.eye(3), whole=np.eye(3))
+    assert_array_equal(np.ones(3) @ K, 1)
+    assert "_kept" not in vars(K)
+
+
+def test_the_points_are_not_copied_for_the_books_own_kernels(spy):
+    copies = spy(gram, "call")
+    solve(*gaussians(30), 1, Polynomial(2)).predict([[0, 0]])
+    assert not copies

@@ -135,14 +135,15 @@ def test_a_kernel_that_depends_on_its_batch_is_refused():
 
 def test_a_kernel_may_write_to_its_arguments():
     def in_place(A, B):
-        A -= 5
-        B -= 5
+        A /= 2
+        B *= 2
         return A @ B.T
 
     fit = solve(*FLOWERS, 1, in_place)
     expected = solve(*FLOWERS).decision_function(FLOWERS[0])
-    for _ in range(2):
-        assert_allclose(fit.decision_function(FLOWERS[0]), expected, atol=1e-8)
+    for copies in (1, 2000):  # so many take several calls, with the same support vectors
+        g = fit.decision_function(np.tile(FLOWERS[0], (copies, 1)))
+        assert_allclose(g, np.tile(expected, copies), atol=1e-8)
     assert (solve(*FLOWERS, 1, pairwise.chi2_kernel).predict(FLOWERS[0]) == FLOWERS[1]).mean() > 0.9
 
 
@@ -256,3 +257,10 @@ def test_a_proved_kernel_is_not_checked_again_at_prediction(spy):
     fit, calls = solve(*FLOWERS, 1, RBF(0.5)), spy(Solution, "_g")
     fit.predict(FLOWERS[0])
     assert len(calls) == 1
+
+
+@pytest.mark.parametrize("computed", [0.0, 3.0])
+def test_an_eigenvalue_that_is_lost_in_rounding_is_not_quoted(computed, monkeypatch):
+    monkeypatch.setattr(scipy.linalg, "eigvalsh", lambda K: [computed])
+    with pytest.raises(InvalidInputError, match="has a negative eigenvalue"):
+        solve([0, 1e9, 1.5, -1.5, 0], [0, 1, 0, 1, 1], 1, Polynomial(2, coef0=-1))

@@ -10,14 +10,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_info, threadpool_limits
 
 import svmlib
 from svmlib import RBF, Linear, Polynomial, solve
 from svmlib.datasets import gaussians
 from svmlib.numerics import monomials, space
 from svmlib.numerics.space import space_of
-from svmlib.numerics.threads import one_thread
 from svmlib.problem import Problem
 from svmlib.solvers import auto, newton, smo
 
@@ -115,13 +114,14 @@ def test_only_large_matrices_get_several_threads(name, n, d, kernel, expected, t
     assert threads() == 2
 
 
-def test_only_the_main_thread_sets_the_limit(two_threads):
-    def count():
-        with one_thread(True):
-            return threads()
-
+def test_only_the_main_thread_sets_the_limit(spy):
+    # Counting threads would prove nothing: threadpoolctl 3.8 ignores a second thread by itself.
+    limits = spy(ThreadpoolController, "limit")
     with ThreadPoolExecutor(1) as pool:
-        assert pool.submit(count).result() == 2
+        pool.submit(solve, *gaussians(30)).result()
+    assert not limits
+    solve(*gaussians(30))
+    assert limits
 
 
 def test_smo_hands_over_long_before_it_would_converge(spy):

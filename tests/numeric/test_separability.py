@@ -175,3 +175,17 @@ def test_exact_arithmetic_stops_when_it_has_shown_that_the_hulls_miss(spy):
     pivots = spy(witness, "pivot")
     assert type(refused([0, 1, 1 + 2e-16, 2], [-1, -1, 1, 1])) is NotCertifiedError
     assert 0 < len(pivots) < 20
+
+
+def test_an_overlap_must_outweigh_the_rounding_of_its_own_residual():
+    t = np.array([-1, -1, 1])
+    assert witness._overlap(np.array([[-1], [1], [0]]) * 2.0**-30, t, error=0) is not None
+    assert witness._overlap(np.array([[-1], [1], [0]]) * 2.0**-42, t, error=0) is None
+
+
+def test_the_shortcut_steps_aside_for_a_K_that_was_forgiven_but_will_not_factorise():
+    def coarse(A, B):
+        return (RBF(0.01)(A, B) - 2e-5 * (A == B.T)).astype("f4")
+
+    with pytest.raises(NotCertifiedError, match="coarsely"):
+        solve(np.linspace(0, 1, 200), np.arange(200) % 2, math.inf, coarse)
