@@ -1,5 +1,6 @@
 """Linear algebra that must hold up against rounding."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -26,6 +27,11 @@ class Breakdown(Exception):
 def exceeds(a: Array, b: Array) -> Array:
     """Where one sum of positive numbers is greater than another, by more than rounding."""
     return a > b * (1 + TIE)
+
+
+def exact_sum(u: Array) -> float:
+    """Σ u, rounded only once. Most of u is usually 0, and leaving that out saves time."""
+    return math.fsum(u[u != 0].tolist())
 
 
 def blocks(length: int, width: int, entries: int = BLOCK_ENTRIES) -> Iterator[slice]:

@@ -19,7 +19,7 @@ from svmlib.inputs import Array
 from svmlib.kernels import RBF, Kernel, Linear, Polynomial, is_proved
 from svmlib.numerics import monomials
 from svmlib.numerics.gram import CACHE_ENTRIES, Gram, against
-from svmlib.numerics.linalg import EPS, SETTLED, CarefulMatrix, blocks
+from svmlib.numerics.linalg import EPS, SETTLED, CarefulMatrix, blocks, exact_sum
 from svmlib.numerics.own_kernel import CheckedMatrix
 from svmlib.numerics.pivoting import exactly, whole
 from svmlib.numerics.rbf import FAR
@@ -192,7 +192,7 @@ class WrittenOutSpace(LinearSpace):
             v @ P[:, list(term)].prod(axis=1) / (v_unit * p_unit ** len(term)) for term in terms
         ]
         miss = self.Phi @ (monomials.factors(kernel, X.shape[1]) * sums - fit.w)
-        miss += math.fsum(u) * np.float64(kernel.coef0) ** kernel.degree
+        miss += exact_sum(u) * np.float64(kernel.coef0) ** kernel.degree
         return bool((abs(miss) + fit.noise).max() <= CARRIED)
 
 

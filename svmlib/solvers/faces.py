@@ -14,7 +14,7 @@ from scipy import linalg
 
 from svmlib.inputs import Array
 from svmlib.intercept import b_bounds
-from svmlib.numerics.linalg import EPS, SETTLED, Breakdown
+from svmlib.numerics.linalg import EPS, SETTLED, Breakdown, exact_sum
 from svmlib.numerics.space import LinearSpace
 from svmlib.problem import Problem
 from svmlib.solvers.progress import Watch
@@ -35,7 +35,7 @@ def finished(problem: Problem, space: LinearSpace, u: Array, watch: Watch) -> tu
 
     while steps_left > 0:
         before, moving, w = u.copy(), free, None
-        v, excess = space.weights(abs(u)), math.fsum(u[u != 0].tolist())
+        v, excess = space.weights(abs(u)), exact_sum(u)
         while len(free) and steps_left > 0:
             watch("finishing")
             steps_left -= 1
@@ -70,7 +70,7 @@ def finished(problem: Problem, space: LinearSpace, u: Array, watch: Watch) -> tu
 def _to_free(problem: Problem, u: Array, f: Array, noise: Array) -> Array:
     """A point that can restore Σ u = 0, or else the pair that is furthest from (18.3)."""
     rising, falling = b_bounds(u, problem.t - f, *problem.box)
-    i, j, excess = rising.argmax(), falling.argmin(), math.fsum(u[u != 0].tolist())
+    i, j, excess = rising.argmax(), falling.argmin(), exact_sum(u)
     if abs(excess) > EPS * abs(u).sum():
         return np.array([j if excess > 0 else i])
     return np.array([i, j] if rising[i] - falling[j] > noise[i] + noise[j] else [], int)

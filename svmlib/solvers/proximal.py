@@ -20,7 +20,7 @@ from scipy.optimize import brentq
 
 from svmlib.inputs import Array
 from svmlib.intercept import b_bounds, best_b
-from svmlib.numerics.linalg import EPS, HOPELESS, SETTLED, cholesky_solver
+from svmlib.numerics.linalg import EPS, HOPELESS, SETTLED, cholesky_solver, exact_sum
 from svmlib.numerics.space import Space
 from svmlib.numerics.threads import one_thread
 from svmlib.problem import Problem
@@ -49,7 +49,7 @@ def finished(problem: Problem, space: Space, u: Array, watch: Watch) -> tuple[Ar
         rising, falling = b_bounds(u, r, low, high)
         free, error = (low < u) & (u < high), np.maximum(rising - b, b - falling)
         noise = space.noise(abs(u)) / 4  # well within it, as the certificate adds all of it again
-        excess = math.fsum(u[u != 0].tolist())
+        excess = exact_sum(u)
         met = (error <= SETTLED + 2 * noise).all()  # once in f, and once in b
         met &= abs(excess) <= 4 * EPS * np.linalg.norm(u)
         stuck = stalls == STALLS or noise.max() > HOPELESS or free.sum() > FREE_LIMIT
