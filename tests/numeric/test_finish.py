@@ -5,26 +5,17 @@ import math
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from posing import finished, posed
 
 from svmlib import RBF, Linear, NotCertifiedError, Polynomial, check_kkt, solve
 from svmlib.datasets import gaussians
 from svmlib.numerics.linalg import Breakdown
-from svmlib.numerics.space import KernelSpace, space_of
-from svmlib.problem import Problem
+from svmlib.numerics.space import KernelSpace
 from svmlib.solvers import faces, newton, proximal, smo
 from svmlib.solvers.finish import finish, onto_bounds
 from svmlib.solvers.progress import Watch
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # as inside `solve`
-
-
-def posed(X, t, C=1, kernel=Linear()):
-    problem = Problem.from_data(X, t, C, kernel)
-    return problem, space_of(problem, 1e-8)
-
-
-def finished(guess, *problem):
-    return finish(*posed(*problem), np.array(guess, float), lambda state: None)
 
 
 @pytest.mark.parametrize("kernel", [Linear(), RBF(0.5), Polynomial(2)])

@@ -7,16 +7,14 @@ import tracemalloc
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from posing import finished, posed, space_for
 from sklearn.datasets import load_digits
 
 from svmlib import RBF, InvalidInputError, Linear, NotCertifiedError, Polynomial, check_kkt, solve
 from svmlib.datasets import gaussians
 from svmlib.numerics import gram
 from svmlib.numerics.gram import Gram
-from svmlib.numerics.space import space_of
-from svmlib.problem import Problem
 from svmlib.solvers import faces, proximal, smo
-from svmlib.solvers.finish import finish
 from svmlib.solvers.progress import Watch
 
 
@@ -35,9 +33,7 @@ def peak_bytes(job):
 
 
 def finished_from_zero(X, t, C, kernel):
-    problem = Problem.from_data(X, t, C, kernel)
-    with np.errstate(all="ignore"):
-        return finish(problem, space_of(problem, 1e-8), np.zeros(len(t)), lambda state: None)[0]
+    return finished(np.zeros(len(t)), X, t, C, kernel)[0]
 
 
 @pytest.fixture
@@ -129,12 +125,11 @@ def test_long_steps_leave_no_rounding_behind():
     assert max(condition.residual for condition in report.conditions) < 2e-9
 
 
-def test_smo_makes_a_second_guess_only_if_the_finish_may_have_run_out_of_room(monkeypatch):
-    problem = Problem.from_data(*gaussians(100, 4), 1, RBF(1))
-    arguments = problem, space_of(problem, 1e-8), Watch("smo", False)
+def test_smo_guesses_again_only_if_the_finish_may_have_run_out_of_room(monkeypatch):
+    arguments = *posed(*gaussians(100, 4), 1, RBF(1)), Watch("smo", False)
     assert len(list(smo.guesses(*arguments))) == 1
     monkeypatch.setattr(smo, "FREE_LIMIT", 100)
-    assert 1 < len(list(smo.guesses(*arguments))) < 8
+    assert len(list(smo.guesses(*arguments))) == 6
 
 
 @pytest.mark.parametrize("n, d, C", [(800, 10, 100), (2000, 10, 10), (700, 3, 1e6)])
@@ -183,9 +178,8 @@ def test_a_constant_column_gets_no_weight():
     assert solve(X, y, math.inf).margin == pytest.approx(9.728, abs=1e-3)
 
 
-def test_the_linear_finish_does_not_go_round_in_circles(monkeypatch):
-    faces_seen, original = [], faces._to_free
-    monkeypatch.setattr(faces, "_to_free", lambda *a: faces_seen.append(1) or original(*a))
+def test_the_linear_finish_does_not_go_round_in_circles(monkeypatch, spy):
+    faces_seen = spy(faces, "_to_free")
     monkeypatch.setattr(faces, "SETTLED", 0.0)  # so no pass counts as the last
     solve(*gaussians(30))
     assert len(faces_seen) < 10
@@ -224,7 +218,7 @@ def test_a_refusal_advises_rescaling_only_in_raw_units(unit):
 
 def test_at_the_limit_a_sum_in_parts_is_exact_enough_without_care(monkeypatch):
     X, t = gaussians(smo.LIMIT, 2)
-    space = space_of(Problem.from_data(X, t, 1, RBF(0.5)), 1e-8)
+    space = space_for(X, t, 1, RBF(0.5))
     monkeypatch.delattr(Gram, "careful")
     monkeypatch.setattr(Gram, "__rmatmul__", lambda K, u: 0 * u)  # only the noise matters
     noise = space.values(1.0 * (np.arange(len(t)) < 70_000))[1]  # as many α = C as its fit has
@@ -235,6 +229,6 @@ def test_a_sum_in_parts_stays_within_its_allowance(monkeypatch):
     monkeypatch.setattr(gram, "CACHE_ENTRIES", 50 * 2000)
     X, t = gaussians(2000, 2)
     t = np.sort(t)  # the worst order: the partial sums grow large before they cancel
-    space = space_of(Problem.from_data(X, t, 1, RBF(0.001)), 1e-8)
+    space = space_for(X, t, 1, RBF(0.001))
     f, noise = space.values(np.full(2000, 0.7))
     assert (abs(f - (0.7 * t) @ space.gram.careful(space.lengths)) < noise).all()

@@ -5,18 +5,13 @@ import math
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from posing import space_for
 from scipy import optimize
 
 from svmlib import RBF, Linear, Polynomial, solve
 from svmlib.datasets import gaussians
 from svmlib.numerics import gram, linalg, nnls
-from svmlib.numerics.space import space_of
-from svmlib.problem import Problem
 from svmlib.solvers import systems
-
-
-def space(X, t, C=1, kernel=Linear(), tol=1e-8):
-    return space_of(Problem.from_data(X, t, C, kernel), tol)
 
 
 @pytest.mark.parametrize("system", [systems.by_gram, systems.by_features])
@@ -59,36 +54,36 @@ def test_a_row_longer_than_a_block():
 
 
 def test_the_long_side_of_the_points_is_contiguous():
-    assert space(*gaussians(9, 3)).Z.flags.f_contiguous
-    assert space(*gaussians(3, 9)).Z.flags.c_contiguous
+    assert space_for(*gaussians(9, 3)).Z.flags.f_contiguous
+    assert space_for(*gaussians(3, 9)).Z.flags.c_contiguous
 
 
 @pytest.mark.parametrize("sign", [-1, 1])
 def test_the_spread_reaches_both_ways(sign):
-    assert space(sign * np.array([0, 1, 9]), [0, 1, 1]).spread == 8
+    assert space_for(sign * np.array([0, 1, 9]), [0, 1, 1]).spread == 8
 
 
 @pytest.mark.parametrize("C, error", [(1e-9, 1e-5), (1, 1e-5), (1e4, 1e-9), (math.inf, 1e-12)])
 def test_a_low_rank_gives_K_as_closely_as_C_needs(C, error):
     X, t = gaussians(1000, 2)
-    Z = space(X, t, C, RBF(0.1)).features(200)
+    Z = space_for(X, t, C, RBF(0.1)).features(200)
     assert abs(Z @ Z.T - RBF(0.1)(X, X)).max() <= error
 
 
 def test_the_rank_of_a_polynomial_is_found():
-    assert space(*gaussians(1000, 2), 1, Polynomial(2)).features(200).shape[1] == 6
+    assert space_for(*gaussians(1000, 2), 1, Polynomial(2)).features(200).shape[1] == 6
 
 
 def test_a_large_K_of_rank_zero():
     with np.errstate(divide="ignore"):  # α has no natural unit here
-        Z = space(np.zeros(1000), np.arange(1000) % 2, 1, Polynomial(2, coef0=0)).features(200)
+        Z = space_for(np.zeros(1000), np.arange(1000) % 2, 1, Polynomial(2, coef0=0)).features(200)
     assert_array_equal(Z, np.zeros((1000, 1)))
 
 
 @pytest.mark.parametrize("tol, alpha", [(1e-13, 1), (0.1, 1e6)])
 def test_f_is_summed_with_care_where_tol_or_a_large_alpha_needs_it(tol, alpha, spy):
     calls = spy(gram.Gram, "careful")
-    space(*gaussians(10), 1e6, RBF(1), tol).evaluate(np.full(10, float(alpha)))
+    space_for(*gaussians(10), 1e6, RBF(1), tol).evaluate(np.full(10, float(alpha)))
     assert calls
 
 

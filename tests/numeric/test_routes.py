@@ -10,20 +10,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from posing import posed, space_for
 from threadpoolctl import ThreadpoolController, threadpool_info, threadpool_limits
 
 import svmlib
 from svmlib import RBF, Linear, Polynomial, solve
 from svmlib.datasets import gaussians
 from svmlib.numerics import monomials, space
-from svmlib.numerics.space import space_of
-from svmlib.problem import Problem
 from svmlib.solvers import auto, newton, smo
 
 
 def route(n, d, kernel, solver="auto"):
-    problem = Problem.from_data(*gaussians(n, d), 1, kernel)
-    attempts = auto.attempts(problem, space_of(problem, 1e-8), solver)
+    attempts = auto.attempts(*posed(*gaussians(n, d), 1, kernel), solver)
     return ", ".join(f"{name} {type(s).__name__.removesuffix('Space')}" for name, s in attempts)
 
 
@@ -109,7 +107,7 @@ def two_threads():
     ],
 )
 def test_only_large_matrices_get_several_threads(name, n, d, kernel, expected, two_threads):
-    with auto.running(name, space_of(Problem.from_data(*gaussians(n, d), 1, kernel), 1e-8), False):
+    with auto.running(name, space_for(*gaussians(n, d), 1, kernel), False):
         assert threads() == expected
     assert threads() == 2
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from posing import space_for
 from test_recheck import awkward_problem
 
 from svmlib import (
@@ -32,14 +33,14 @@ def test_w_is_summed_with_care():
     (X, t), rng = gaussians(200, 3), np.random.default_rng(0)
     X, alpha = np.round(X * 1000), np.full(200, 1e12 / 3)
     X[1::2] = rng.permutation(X[::2])  # the classes coincide, so the terms cancel exactly
-    w = space_of(Problem.from_data(X, t), 1e-8).evaluate(alpha).w
+    w = space_for(X, t).evaluate(alpha).w
     assert abs(w).max() < 1e-4  # a plain sum leaves about 1
 
 
 def test_a_far_point_does_not_spoil_the_careful_sum():
     X = np.append(np.tile(np.arange(1.0, 301), 2), 2.0**60)
     t, alpha = np.repeat([-1, 1], [300, 301]), np.append(np.full(600, 1e9 / 3), 0)
-    f = space_of(Problem.from_data(X, t, 1, Polynomial(1, 1, 0)), 1e-8).evaluate(alpha).f
+    f = space_for(X, t, 1, Polynomial(1, 1, 0)).evaluate(alpha).f
     assert abs(f[:-1]).max() < 1e-5
 
 
@@ -73,9 +74,8 @@ def test_the_constant_of_a_polynomial_counts_in_the_g_of_alpha():
     assert not space.carries(fit._replace(noise=np.full(3, 0.001)))
 
 
-def test_an_alpha_that_is_feasible_up_to_rounding_is_summed_only_once(monkeypatch):
-    sums, weights = [], LinearSpace.weights
-    monkeypatch.setattr(LinearSpace, "weights", lambda *a: sums.append(a) or weights(*a))
+def test_an_alpha_that_is_feasible_up_to_rounding_is_summed_only_once(spy):
+    sums = spy(LinearSpace, "weights")
     check_kkt([-1, 1, 1], [-1, 1, 1], [0.3, 0.1, 0.2])
     assert len(sums) == 1
 
@@ -136,7 +136,7 @@ def test_the_margin_of_a_tiny_w_does_not_underflow():
 
 
 def test_a_norm_that_is_only_rounding_is_zero():
-    space = space_of(Problem.from_data([0, 0], [-1, 1], 1, RBF(1)), 1e-8)
+    space = space_for([0, 0], [-1, 1], 1, RBF(1))
     assert space.norm(space.evaluate(np.ones(2))._replace(squared_norm=1e-17)) == 0
 
 

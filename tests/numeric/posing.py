@@ -1,0 +1,22 @@
+"""Pose a problem as `solve` does, to test one of its pieces alone."""
+
+import numpy as np
+
+from svmlib import Linear
+from svmlib.numerics.space import space_of
+from svmlib.problem import Problem
+from svmlib.solvers.finish import finish
+
+
+def posed(X, t, C=1, kernel=Linear(), tol=1e-8):
+    problem = Problem.from_data(X, t, C, kernel)
+    return problem, space_of(problem, tol)
+
+
+def space_for(*problem):
+    return posed(*problem)[1]
+
+
+@np.errstate(all="ignore")
+def finished(guess, *problem):
+    return finish(*posed(*problem), np.array(guess, float), lambda state: None)
